@@ -1,0 +1,17 @@
+"""The mathematics of the course, in NumPy. One file for each idea; start with probability.py."""
+
+from engine.nn import Network, cross_entropy
+from engine.probability import entropy, log_softmax, sample, softmax
+from engine.tensor import Tensor
+from engine.training import train
+
+__all__ = [
+    "Network",
+    "Tensor",
+    "cross_entropy",
+    "entropy",
+    "log_softmax",
+    "sample",
+    "softmax",
+    "train",
+]

@@ -1,0 +1,102 @@
+"""From scores to probabilities, and from probabilities to choices.
+
+Every function works along the last axis, so a (days, classes) table is handled row by row.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Array, floats
+
+
+def softmax(z: ArrayLike, temperature: float = 1.0) -> Array:
+    """p[i] = exp(z[i] / T) / Σ exp(z[j] / T), for scores z of shape (..., classes).
+
+    At temperature 0 the top score gets everything, and a tie shares it equally.
+    """
+    if not 0 <= temperature < np.inf:
+        raise ValueError(f"The temperature must be 0 or more, and finite, but it is {temperature}.")
+    gaps = below_top(z)
+    with np.errstate(over="ignore"):  # A huge gap becomes −∞, and exp(−∞) is rightly 0.
+        cooled = gaps / np.float64(temperature) if temperature else np.where(gaps, -np.inf, 0)
+        e = np.exp(cooled.astype(gaps.dtype))
+    return e / e.sum(axis=-1, keepdims=True)
+
+
+def log_softmax(z: ArrayLike) -> Array:
+    """ln p[i] = z[i] − ln Σ exp(z[j]), without ever forming a p that could round to 0."""
+    gaps = below_top(z)
+    return gaps - np.log(np.exp(gaps).sum(axis=-1, keepdims=True))
+
+
+def below_top(z: ArrayLike) -> Array:
+    """z − max(z): the same softmax, from scores whose exponentials can't overflow."""
+    z = floats(z)
+    if z.ndim == 0 or z.shape[-1] == 0:
+        raise ValueError(f"Softmax needs a list of scores, one per class, not shape {z.shape}.")
+    top = z.max(axis=-1, keepdims=True)
+    if np.isnan(top).any():
+        raise ValueError("A score is NaN (not a number), so there are no probabilities to give.")
+    if (top == -np.inf).any():
+        raise ValueError("Every score is −∞, which rules out every class. One must be possible.")
+    with np.errstate(invalid="ignore", over="ignore"):
+        return np.where(z == top, 0, z - top)  # The `where` makes ∞ − ∞ a gap of 0.
+
+
+def sigmoid(z: ArrayLike) -> Array:
+    """1 / (1 + exp(−z)): softmax for two classes whose scores differ by z."""
+    z = floats(z)
+    e = np.exp(-np.abs(z))  # At most 1, so it can't overflow.
+    return np.where(z >= 0, 1, e) / (1 + e)
+
+
+def entropy(p: ArrayLike) -> Array:
+    """H = −Σ p[i] · ln p[i], in nats: the average surprise of a draw from p."""
+    p = distribution(p)
+    return 0 - (p * np.log(np.where(p > 0, p, 1))).sum(axis=-1)  # 0 · ln 0 counts as 0.
+
+
+def sample(p: ArrayLike, rng: np.random.Generator, draws: int | None = None) -> Array:
+    """Draw a class: the first whose running total of p passes a uniform random number.
+
+    p has shape (..., classes). The result has shape (...), or (draws, ...) if `draws` is given.
+    """
+    totals = distribution(p).cumsum(axis=-1)
+    rows = totals.shape[:-1]
+    u = rng.random(rows if draws is None else (draws, *rows))
+    return (totals / totals[..., -1:] <= u[..., None]).sum(axis=-1)
+
+
+def top_k(p: ArrayLike, k: int) -> Array:
+    """Keep the k likeliest classes, and scale them up to sum to 1 again."""
+    if k < 1:
+        raise ValueError(f"Top-k must keep at least one class, but k is {k}.")
+    p = distribution(p)
+    return keep_likeliest(p, np.asarray(k))
+
+
+def top_p(p: ArrayLike, mass: float) -> Array:
+    """Keep the fewest likeliest classes that together reach `mass`, and scale them up."""
+    if not 0 < mass <= 1:
+        raise ValueError(f"Top-p keeps a share above 0 and at most 1, but it is {mass}.")
+    p = distribution(p)
+    totals = np.sort(p)[..., ::-1].cumsum(axis=-1)
+    short = totals < mass - 1e-12  # In floats, 0.6 + 0.3 falls a hair short of 0.9.
+    return keep_likeliest(p, short.sum(axis=-1, keepdims=True) + 1)
+
+
+def keep_likeliest(p: Array, count: Array) -> Array:
+    """Zero all but the `count` likeliest classes of each row. The first wins a tie."""
+    rank = np.argsort(-p, kind="stable").argsort()
+    kept = np.where(rank < count, p, 0)
+    return kept / kept.sum(axis=-1, keepdims=True)
+
+
+def distribution(p: ArrayLike) -> Array:
+    """p as an array, once it is known to hold probabilities."""
+    p = floats(p)
+    if p.ndim == 0 or not ((p >= 0).all() and (np.abs(p.sum(axis=-1) - 1) < 1e-3).all()):
+        raise ValueError(
+            "Probabilities are 0 or more and sum to 1. If these are scores, apply softmax first."
+        )
+    return p

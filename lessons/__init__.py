@@ -1,0 +1,1 @@
+"""The bundled course: one markdown file for each lesson."""
