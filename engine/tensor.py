@@ -32,7 +32,7 @@ class Tensor:
         self.data: Array = floats(data).copy()
         self.grad: Array | None = None
         self.op = "leaf"
-        self.inputs: list[tuple[Tensor, Rule]] = []
+        self.inputs: tuple[tuple[Operand, Rule], ...] = ()
 
     def backward(self, gradient: ArrayLike | None = None) -> None:
         """Find the gradient of this single number with respect to all that it came from."""
@@ -57,6 +57,8 @@ class Tensor:
                 total = g if tensor.grad is None else g + tensor.grad
                 tensor.grad = np.array(total, tensor.data.dtype)
             for source, rule in tensor.inputs:
+                if not isinstance(source, Tensor):
+                    continue  # A constant needs no gradient.
                 share = rule(g)
                 if share.shape != source.data.shape:
                     share = unbroadcast(share, source.data.shape)
@@ -69,7 +71,7 @@ class Tensor:
         stack = [(self, iter(self.inputs))]  # A stack, since recursion would limit the depth.
         while stack:
             for source, _ in stack[-1][1]:
-                if source not in seen:
+                if isinstance(source, Tensor) and source not in seen:
                     seen.add(source)
                     if source.inputs:
                         stack.append((source, iter(source.inputs)))
@@ -199,10 +201,9 @@ Operand = Tensor | ArrayLike
 
 
 def result(op: str, data: Array, *inputs: tuple[Operand, Rule]) -> Tensor:
-    """The output of an operation, linked to those of its inputs that aren't constants."""
+    """The output of an operation, linked to each of its inputs and that input's rule."""
     out = Tensor.__new__(Tensor)
-    out.data, out.grad, out.op = data, None, op
-    out.inputs = [link for link in inputs if isinstance(link[0], Tensor)]  # type: ignore[misc]
+    out.data, out.grad, out.op, out.inputs = data, None, op, inputs
     return out
 
 

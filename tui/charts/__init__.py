@@ -1,0 +1,1 @@
+"""Figures to terminal cells. Nothing here knows of Textual."""

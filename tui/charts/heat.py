@@ -1,0 +1,128 @@
+"""Heat maps, painted straight into cells: one large, or many small."""
+
+import math
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+
+from tui.charts.cells import Canvas, Row, shorten, shown
+from tui.charts.frame import Area, heading, x_axis, y_axis
+from tui.charts.look import RAMP, Look
+from tui.charts.scale import extent
+from tui.figures import Heat, Limits, Matrix, Tiles
+from tui.text import number
+
+# Ramps of characters, where the terminal has no tints.
+SHADES = {"h": " .,:;+*x%#@", "d": "==--. .++##"}
+
+
+@dataclass(frozen=True)
+class Ramp:
+    """Values to colours. If the values have both signs, zero sits in the middle."""
+
+    letter: str
+    low: float
+    high: float
+
+    @classmethod
+    def over(cls, matrix: Matrix, lim: Limits = (None, None)) -> "Ramp":
+        low, high = extent((value for row in matrix for value in row), lim)
+        reach = max(-low, high)
+        return cls("d", -reach, reach) if low < 0 < high else cls("h", low, high)
+
+    def level(self, value: float) -> int | None:
+        if math.isnan(value):
+            return None
+        share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0
+        return round(max(0, min(1, share)) * (RAMP - 1))
+
+    def cell(self, upper: int | None, lower: int | None, look: Look) -> tuple[str, str]:
+        """A cell that shows two levels, one above the other, if it can."""
+        if upper is None or lower is None:
+            return "?", "dim"
+        if not look.tints:
+            return SHADES[self.letter][(upper + lower) // 2], ""
+        if upper == lower or look.ascii:
+            return " ", f"on {self.letter}{(upper + lower) // 2}"
+        return "▀", f"{self.letter}{upper} on {self.letter}{lower}"
+
+    def legend(self, look: Look, low: str, high: str) -> Row:
+        swatches = [self.cell(level, level, look) for level in range(0, RAMP, 2)]
+        return [(low + " ", "dim"), *swatches, (" " + high, "dim")]
+
+
+def draw_heat(canvas: Canvas, figure: Heat) -> None:
+    look, matrix = canvas.look, figure.matrix
+    ramp = Ramp.over(matrix, figure.lim)
+    ends = (number(end, figure.fmt or ".2g") for end in (ramp.low, ramp.high))
+    top = heading(canvas, figure.title, figure.ylabel, [ramp.legend(look, *ends)])
+    names = [shown(name, look) for name in figure.rows]
+    left = min(max(map(cell_len, names)) + 1, canvas.width // 3)
+    rows, columns = len(matrix), len(matrix[0])
+    width, height = max(1, canvas.width - left), max(1, canvas.height - top - 2)
+    # Where every entry gets a cell of its own, all get the same number of cells.
+    across, down = min(width // columns, 14), min(height // rows, 3)
+    area = Area(left, top, across * columns or width, down * rows or min(height, -(-rows // 2)))
+    _paint(canvas, area, matrix, ramp)
+
+    stride = 1 if down else 10 if rows > 30 else max(2, -(-rows // area.height))
+    ticks = [(int((i + 0.49) * area.height / rows), names[i]) for i in range(0, rows, stride)]
+    y_axis(canvas, area, ticks)
+    longest = max(map(cell_len, figure.columns))
+    stride = 10 if columns > 30 and longest > 1 else 1
+    room = across - 1 if across > 3 else longest
+    ticks = [
+        (int((i + 0.5) * area.width / columns), shorten(shown(figure.columns[i], look), room))
+        for i in range(0, columns, stride)
+    ]
+    x_axis(canvas, area, ticks, figure.xlabel)
+    if figure.fmt and down and across > 1:
+        _print_numbers(canvas, area, figure, ramp)
+
+
+def _print_numbers(canvas: Canvas, area: Area, figure: Heat, ramp: Ramp) -> None:
+    across, down = area.width // len(figure.columns), area.height // len(figure.rows)
+    for i, row in enumerate(figure.matrix):
+        for j, value in enumerate(row):
+            text, level = number(value, figure.fmt or ""), ramp.level(value)
+            if len(text) <= across and level is not None:
+                bright = level > 4 if ramp.letter == "h" else abs(level - 5) > 3
+                ink = f"{'black' if bright else 'white'} on {ramp.letter}{level}"
+                x, y = area.x + j * across, area.y + i * down + (down - 1) // 2
+                canvas.put(x, y, text.center(across), ink)
+
+
+def _paint(canvas: Canvas, area: Area, matrix: Matrix, ramp: Ramp) -> None:
+    """Where entries must share a place, the one furthest from zero shows, so no peak is lost."""
+    across = _spans(len(matrix[0]), area.width)
+    narrow = [[max(row[span], key=abs) for span in across] for row in matrix]
+    halves = [
+        [ramp.level(max(column, key=abs)) for column in zip(*narrow[span], strict=True)]
+        for span in _spans(len(matrix), 2 * area.height)
+    ]
+    for y in range(area.height):
+        for x, pair in enumerate(zip(halves[2 * y], halves[2 * y + 1], strict=True)):
+            canvas.put(area.x + x, area.y + y, *ramp.cell(*pair, canvas.look))
+
+
+def _spans(entries: int, places: int) -> list[slice]:
+    starts = [i * entries // places for i in range(places + 1)]
+    return [slice(starts[i], max(starts[i + 1], starts[i] + 1)) for i in range(places)]
+
+
+def draw_tiles(canvas: Canvas, figure: Tiles) -> None:
+    top = heading(canvas, figure.title)
+    count, room = len(figure.matrices), canvas.height - top
+
+    def capacity(height: int) -> tuple[int, int]:
+        return (canvas.width + 1) // (2 * height + 1), room // (height + 1)
+
+    height = next((h for h in range(8, 2, -1) if math.prod(capacity(h)) >= count), 2)
+    columns, rows = capacity(height)
+    for i, matrix in enumerate(figure.matrices[: columns * rows]):
+        x, y = i % columns * (2 * height + 1), top + i // columns * (height + 1)
+        _paint(canvas, Area(x, y, 2 * height, height), matrix, Ramp.over(matrix))
+        canvas.put(x, y + height, shorten(shown(figure.labels[i], canvas.look), 2 * height), "dim")
+    if count > columns * rows:
+        more = f" {columns * rows} of {count}"
+        canvas.put(canvas.width - len(more), 0, more, "dim")

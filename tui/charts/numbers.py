@@ -1,0 +1,58 @@
+"""A frame's numbers: its printed values, and any figure as a table."""
+
+from typing import Any
+
+from tui.charts.cells import Row, fit, shown, width_of
+from tui.charts.look import Look
+from tui.charts.tables import graph_table
+from tui.figures import Bars, Figure, Graph, Heat, Note, Plot, Regions, Table, Tiles
+from tui.text import describe
+
+
+def value_rows(values: dict[str, Any], width: int, look: Look) -> list[Row]:
+    """Names and values, as many to a row as fit."""
+    rows: list[Row] = []
+    for name, value in values.items():
+        entry = [(shown(name, look) + " ", "dim"), (shown(describe(value), look), "bold")]
+        if rows and width_of(rows[-1] + entry) + 3 <= width:
+            rows[-1] += [("   " + entry[0][0], "dim"), entry[1]]
+        else:
+            rows.append(entry if width_of(entry) <= width else fit(entry, width))
+    return rows
+
+
+def as_table(figure: Figure) -> Table:
+    header: list[str]
+    rows: list[list[Any]]
+    match figure:
+        case Table():
+            return figure
+        case Graph():
+            return graph_table(figure)
+        case Bars():
+            header = ["", *(name or "value" for name in figure.groups)]
+            rows = [list(row) for row in zip(figure.labels, *figure.groups.values(), strict=True)]
+        case Plot():
+            header = ["series", figure.x.label or "x", figure.y.label or "y"]
+            rows = [
+                [series.label or f"series {i + 1}", x, y]
+                for i, series in enumerate(figure.series)
+                for x, y in zip(series.x or "-", series.y, strict=False)
+            ]
+        case Regions():
+            header = [figure.x.label or "x", figure.y.label or "y", "class"]
+            rows = [[x, y, figure.names[label]] for x, y, label in figure.points]
+        case Heat():
+            header = [figure.ylabel, *figure.columns]
+            rows = [[name, *row] for name, row in zip(figure.rows, figure.matrix, strict=True)]
+        case Tiles():
+            header = ["tile", "row", "column", "value"]
+            rows = [
+                [name, i, j, value]
+                for name, matrix in zip(figure.labels, figure.matrices, strict=True)
+                for i, row in enumerate(matrix)
+                for j, value in enumerate(row)
+            ]
+        case Note():
+            header, rows = ["text"], [[line] for line in figure.text.splitlines()]
+    return Table(figure.title, header, rows, ".6g")

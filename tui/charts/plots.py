@@ -1,0 +1,123 @@
+"""Charts with two number axes: curves and points, and points over decision regions."""
+
+from tui.charts.cells import Canvas, Row
+from tui.charts.curves import Point, trace
+from tui.charts.frame import Area, heading, key, marker, series_ink, x_axis, y_axis
+from tui.charts.look import SERIES
+from tui.charts.scale import Scale
+from tui.figures import Axis, Plot, Regions, Series
+
+PATTERNS = ".-':,~"  # Regions, where the terminal has no tints.
+
+
+class Plane:
+    """A titled pair of axes on a canvas, and the area between them."""
+
+    def __init__(
+        self, canvas: Canvas, figure: Plot | Regions, legend: list[Row], x: Scale, y: Scale
+    ) -> None:
+        top = heading(canvas, figure.title, _label(figure.y), legend)
+        height = max(1, canvas.height - top - 2)
+        ticks = [(round((1 - at) * (height - 1)), text) for at, text in y.ticks(height // 2)]
+        left = min(max([3, *(len(text) for _, text in ticks)]) + 1, canvas.width // 2)
+        self.x, self.y = x, y
+        self.area = area = Area(left, top, max(1, canvas.width - left), height)
+        y_axis(canvas, area, ticks)
+        ticks = [(round(at * (area.width - 1)), text) for at, text in x.ticks(area.width // 8)]
+        x_axis(canvas, area, ticks, _label(figure.x))
+
+    def shares(self, x: float, y: float) -> Point | None:
+        across, up = self.x.share(x), self.y.share(y)
+        return None if across is None or up is None else (across, up)
+
+    def cell(self, point: Point | None) -> tuple[int, int] | None:
+        if point is None or not -1e-9 <= min(point) <= max(point) <= 1 + 1e-9:
+            return None
+        area = self.area
+        column, row = point[0] * (area.width - 1), (1 - point[1]) * (area.height - 1)
+        return area.x + round(column), area.y + round(row)
+
+
+def _label(axis: Axis) -> str:
+    return f"{axis.label} (log)" if axis.log and axis.label else axis.label
+
+
+def draw_plot(canvas: Canvas, figure: Plot) -> None:
+    look = canvas.look
+    names = [series.label or i for i, series in enumerate(figure.series)]
+    fresh = [n for n, s in zip(names, figure.series, strict=True) if not s.pinned]
+    data = [n for n, s in zip(names, figure.series, strict=True) if s.kind != "level"]
+    # Data takes the first colours, so that adding a reference line recolours nothing.
+    order = list(dict.fromkeys([n for n in fresh if n in data] + fresh + names))
+    pens, legend = [], {}
+    for name, series in zip(names, figure.series, strict=True):
+        index = order.index(name)
+        ink = "dim" if series.pinned else series_ink(index)
+        glyph = marker(index, look)
+        if series.kind == "level":
+            glyph = "-=~"[sum(n not in data for n in order[:index]) % 3].replace("-", "╌")
+        pens.append((index, glyph, ink))
+        if series.label:
+            legend[name] = key(glyph, ink, series.label, look)
+
+    plane = Plane(
+        canvas,
+        figure,
+        list(legend.values()),
+        Scale.around((x for series in figure.series for x in series.x), figure.x),
+        Scale.around((y for series in figure.series for y in series.y), figure.y),
+    )
+    depth = {"level": 0, "line": 1, "points": 2}
+    layers = zip(figure.series, pens, strict=True)
+    for series, pen in sorted(layers, key=lambda s: (not s[0].pinned, depth[s[0].kind])):
+        dotted = any(s.kind == "points" and s.label == series.label for s in figure.series)
+        _draw_series(canvas, plane, series, *pen, tagged=len(legend) > 1 and not dotted)
+
+
+def _draw_series(
+    canvas: Canvas, plane: Plane, series: Series, index: int, glyph: str, ink: str, tagged: bool
+) -> None:
+    area = plane.area
+    if series.kind == "level":
+        up = plane.y.share(series.y[0])
+        if cell := plane.cell(None if up is None else (0, up)):
+            canvas.put(*cell, glyph * area.width, ink)
+        return
+    points = [plane.shares(x, y) for x, y in zip(series.x, series.y, strict=True)]
+    if series.kind == "points":
+        for cell in set(map(plane.cell, points)):
+            if cell:
+                canvas.put(*cell, glyph, ink)
+        return
+    # A curve carries its marker every so often, so that colour isn't all that tells it apart.
+    tags = set(range((4 + 5 * index) % 14, area.width, 14)) if tagged else set()
+    rows = trace(points, area.width, area.height, "." if canvas.look.ascii else "braille")
+    for y, row in enumerate(rows[: area.height]):
+        characters, inks = canvas.characters, canvas.inks
+        for x, character in enumerate(row[: area.width]):
+            if character not in " ⠀" and area.y + y < canvas.height:
+                if x in tags or (canvas.look.ascii and tagged and x % 2 == index % 2):
+                    tags.discard(x)
+                    character = glyph
+                characters[area.y + y][area.x + x], inks[area.y + y][area.x + x] = character, ink
+
+
+def draw_regions(canvas: Canvas, figure: Regions) -> None:
+    look, grid = canvas.look, figure.grid
+    legend = [key(marker(i, look), series_ink(i), n, look) for i, n in enumerate(figure.names)]
+    plane = Plane(canvas, figure, legend, Scale.around([], figure.x), Scale.around([], figure.y))
+    area, behind = plane.area, {}
+    for y in range(area.height if grid else 0):
+        row = grid[round(y / max(area.height - 1, 1) * (len(grid) - 1))]
+        for x in range(area.width):
+            region = row[round(x / max(area.width - 1, 1) * (len(row) - 1))] % SERIES
+            cell = (area.x + x, area.y + y)
+            if look.tints:
+                behind[cell] = f" on r{region}"
+                canvas.put(*cell, " ", behind[cell])
+            else:
+                canvas.put(*cell, PATTERNS[region], series_ink(region))
+    for across, up, label in figure.points:
+        if spot := plane.cell(plane.shares(across, up)):
+            ink = series_ink(label) + behind.get(spot, "" if look.tints else " bold")
+            canvas.put(*spot, marker(label, look), ink)

@@ -1,0 +1,104 @@
+"""Figures made of text: tables, notes and the autograd graph."""
+
+from rich.cells import cell_len
+
+from tui.charts.cells import Canvas, Row, fit, shorten, shown, wrap
+from tui.charts.frame import heading
+from tui.charts.look import Look
+from tui.figures import Graph, Note, Table
+from tui.text import number
+
+
+def table_rows(table: Table, width: int, look: Look) -> list[Row]:
+    """The header, a rule, and one row for each of the table's. The widest columns give way."""
+    header = [shown(name, look) for name in table.header]
+    body = [
+        [shown(c, look) if isinstance(c, str) else number(c, table.fmt) for c in row]
+        for row in table.rows
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(header, *body, strict=True)]
+    numeric = [any(not isinstance(row[i], str) for row in table.rows) for i in range(len(header))]
+    indent = 2 * (table.mark is not None)
+    excess = indent + sum(widths) + 2 * (len(widths) - 1) - width
+    words = [i for i, is_number in enumerate(numeric) if not is_number]
+    while excess > 0 and words and widths[widest := max(words, key=widths.__getitem__)] > 6:
+        cut = max(1, min(excess, widths[widest]) // 8)
+        widths[widest] -= cut
+        excess -= cut
+
+    def line(cells: list[str]) -> str:
+        padded = []
+        for cell, size, right in zip(cells, widths, numeric, strict=True):
+            cell = shorten(cell, size)
+            pad = " " * (size - cell_len(cell))
+            padded.append(pad + cell if right else cell + pad)
+        return "  ".join(padded)
+
+    rows: list[Row] = [
+        [(" " * indent + line(header), "dim")],
+        [(" " * indent + "  ".join("─" * size for size in widths), "faint")],
+    ]
+    for i, cells in enumerate(body):
+        marked = i == table.mark
+        rows.append([(("▸ " if marked else " " * indent) + line(cells), "accent bold" * marked)])
+    return rows
+
+
+def graph_table(graph: Graph) -> Table:
+    """The graph as a table whose first column draws its edges, each running down from an input."""
+    nodes = graph.nodes
+    last_use = {source: i for i, node in enumerate(nodes) for source in node.inputs}
+    lanes: list[int | None] = []
+    rows: list[list[str | float]] = []
+    for i, node in enumerate(nodes):
+        feeding = [lane for lane, source in enumerate(lanes) if source in node.inputs]
+        cells = [" " if source is None else "│" for source in lanes]
+        for lane in feeding:
+            if last_use[lanes[lane] or 0] == i:
+                lanes[lane] = None
+        free = [lane for lane in (*feeding, *range(len(lanes))) if lanes[lane] is None]
+        home = free[0] if free else len(lanes)
+        lanes[home : home + 1] = [i if i in last_use else None]
+        cells[home : home + 1] = ["●" if node.grad else "○"]
+        first, last = min([*feeding, home]), max([*feeding, home])
+        for lane in range(first, last + 1):
+            if lane in feeding and lane != home:
+                ends, goes_on = ("╯", "┤") if lane > home else ("╰", "├")
+                cells[lane] = ends if lanes[lane] is None else goes_on
+            elif cells[lane] == " ":
+                cells[lane] = "─"
+        edges = "".join(c + ("─" if first <= n < last else " ") for n, c in enumerate(cells))
+        name = f"{node.name} = {node.formula}" if node.formula else node.name
+        rows.append([edges.rstrip(), name, node.shape, node.value, node.grad])
+    return Table(graph.title, ["", "node", "shape", "value", "gradient"], rows, mark=graph.active)
+
+
+def draw_table(canvas: Canvas, table: Table) -> None:
+    top = heading(canvas, table.title)
+    header, rule, *body = table_rows(table, canvas.width, canvas.look)
+    room = canvas.height - top - 1
+    head = [header, rule] if len(body) < room else [header]
+    if len(body) > room:  # Keep the marked row in view.
+        room = max(room - 1, 1)
+        start = max(0, min((table.mark or 0) - room // 2, len(body) - room))
+        place = f"rows {start + 1} to {start + room} of {len(body)}"
+        body = [*body[start : start + room], [(place, "dim")]]
+    for y, row in enumerate(head + body):
+        canvas.write(0, top + y, fit(row, canvas.width))
+
+
+def draw_graph(canvas: Canvas, graph: Graph) -> None:
+    draw_table(canvas, graph_table(graph))
+
+
+def note_rows(note: Note, width: int, look: Look) -> list[Row]:
+    return wrap([(note.text.rstrip(), "")], width, look)
+
+
+def draw_note(canvas: Canvas, note: Note) -> None:
+    top = heading(canvas, note.title)
+    rows, room = note_rows(note, canvas.width, canvas.look), canvas.height - top
+    if len(rows) > room:
+        rows[max(room - 1, 0) :] = [[(f"… and {len(rows) - room + 1} more lines", "dim")]]
+    for y, row in enumerate(rows):
+        canvas.write(0, top + y, row)

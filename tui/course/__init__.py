@@ -1,0 +1,1 @@
+"""Lessons, their checker and the learner's progress. Nothing here knows of Textual."""

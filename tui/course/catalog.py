@@ -1,0 +1,94 @@
+"""A course: the lessons in a folder, each read when first needed and again when it changes."""
+
+import difflib
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tui.course.model import Lesson, Problem
+from tui.course.parser import read_lesson
+from tui.errors import Refusal
+
+BUNDLED = Path(__file__).resolve().parents[2] / "lessons"
+
+
+class Course:
+    def __init__(self, source: Path | None = None) -> None:
+        """`source` is a folder of lessons or one lesson's file; the bundled course by default."""
+        self.source = source or BUNDLED
+        self.bundled = self.source.resolve() == BUNDLED
+        self._lessons: dict[str, Lesson] = {}
+        self._stamps: dict[Path, tuple[int, int]] = {}
+        self.paths: dict[str, Path] = {}
+        self.problems: list[Problem] = []
+        if not self.source.exists():
+            raise Refusal(f"There is no folder {self.source}. Start one with: logitlab new FOLDER")
+        if not self.rescan():
+            raise Refusal(f"{self.source} has no lessons: files such as 01-first.md.")
+
+    def rescan(self) -> bool:
+        """Notice files that were saved, added or removed. Returns whether there were any."""
+        try:
+            files = list(self.source.iterdir()) if self.source.is_dir() else [self.source]
+            stats = {path: path.stat() for path in files if _is_lesson(path)}
+        except OSError:  # An editor is midway through saving.
+            return False
+        stamps = {path: (stat.st_mtime_ns, stat.st_size) for path, stat in stats.items()}
+        if stamps == self._stamps or not stamps:
+            return False
+        self._lessons = {
+            id: lesson
+            for id, lesson in self._lessons.items()
+            if stamps.get(lesson.path) == self._stamps[lesson.path]
+        }
+        self._stamps, self.paths, self.problems = stamps, {}, []
+        for _, id, path in sorted(map(_name, stamps)):
+            if self.paths.setdefault(id, path) != path:
+                message = f"Duplicate lesson id {id!r}: {self.paths[id].name} has it too."
+                self.problems.append(Problem(path, 1, message))
+        return True
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self.paths)
+
+    def __getitem__(self, id: str) -> Lesson:
+        if id not in self._lessons:
+            self._lessons[id] = read_lesson(self.paths[id], id)
+        return self._lessons[id]
+
+    def __iter__(self) -> Iterator[Lesson]:
+        return (self[id] for id in self.ids)
+
+    def locate(self, target: str) -> tuple[Lesson, int | None]:
+        """The lesson that LESSON[/BLOCK] names, by id or number, and the index of the step."""
+        name, _, inner = target.strip("/").partition("/")
+        numbered = {str(n): id for n, id in enumerate(self.ids, 1)}
+        id = name if name in self.paths else numbered.get(name.lstrip("0"), name.lower())
+        if id not in self.paths:
+            guess = _guess(id, self.ids)
+            raise Refusal(f"There is no lesson {name!r}.{guess} See them all with: logitlab list")
+        lesson = self[id]
+        if not inner:
+            return lesson, None
+        if (index := lesson.find(inner)) is not None:
+            return lesson, index
+        if lesson.problems:
+            raise Refusal(str(lesson.problems[0]))
+        steps = ", ".join(step.id for step in lesson.steps)
+        raise Refusal(f"The lesson {id} has no block {inner!r}. It has: {steps}.")
+
+
+def _is_lesson(path: Path) -> bool:
+    name = path.name.lower()
+    return name.endswith(".md") and name != "readme.md" and not name.startswith((".", "#"))
+
+
+def _name(path: Path) -> tuple[float, str, Path]:
+    numbered = re.fullmatch(r"(\d+)[-_ ](.+)", path.stem)
+    return (int(numbered[1]), numbered[2], path) if numbered else (float("inf"), path.stem, path)
+
+
+def _guess(name: str, names: Sequence[str]) -> str:
+    close = difflib.get_close_matches(name, names, 1)
+    return f" Did you mean {close[0]}?" if close else ""

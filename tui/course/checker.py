@@ -1,0 +1,138 @@
+"""`check`: run everything in a course, and report what a learner would trip over."""
+
+import asyncio
+import math
+import os
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable
+from decimal import Decimal
+from typing import Any
+
+from tui.course.catalog import Course
+from tui.course.controls import Code, Settings, Slider, Value
+from tui.course.model import Block, Claim, Exercise, Goal, Lesson, Problem, Step
+from tui.lab.jobs import Failure, Outcome
+from tui.lab.worker import Worker
+from tui.text import describe
+
+Finding = tuple[int, str]
+Key = tuple[tuple[str, Value], ...]
+SEEDS = (0, 1, 2)
+
+
+async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> list[Problem]:
+    problems, lessons = list(course.problems), iter(course)
+
+    async def work() -> None:
+        worker = Worker()
+        try:
+            for lesson in lessons:
+                on_lesson(lesson)
+                problems.extend(lesson.problems)
+                async for line, message in check_lesson(lesson, worker):
+                    problems.append(Problem(lesson.path, line, message))
+        finally:
+            worker.close()
+
+    workers = min(os.cpu_count() or 1, 4, len(course.ids))
+    await asyncio.gather(*(work() for _ in range(workers)))
+    return sorted(set(problems))
+
+
+async def check_lesson(lesson: Lesson, worker: Worker) -> AsyncIterator[Finding]:
+    claims: dict[int, list[Claim]] = defaultdict(list)
+    for index, step in enumerate(lesson.steps):
+        for claim in step.claims:
+            owner = lesson.find(claim.block) if claim.block else index
+            if owner is not None and lesson.steps[owner].block:
+                claims[owner].append(claim)
+            elif not lesson.problems:
+                yield claim.line, f"{claim.quoted} has no experiment to be checked against."
+    for index, step in enumerate(lesson.steps):
+        if (exercise := step.exercise) and exercise.solution and exercise.checks:
+            async for finding in check_exercise(exercise, worker):
+                yield finding
+        if step.block:
+            async for finding in check_block(step, step.block, claims[index], worker):
+                yield finding
+
+
+async def check_exercise(exercise: Exercise, worker: Worker) -> AsyncIterator[Finding]:
+    for seed in SEEDS:
+        if not (await worker.finish(exercise.attempt(exercise.starter, seed))).failure:
+            yield exercise.line, f"The starter of {exercise.id} passes the checks as it is."
+            return
+        attempt = exercise.attempt(exercise.solution, seed, audit=True)
+        if failure := (await worker.finish(attempt)).failure:
+            yield exercise.line, f"The solution of {exercise.id} fails: {failure.message}"
+            return
+
+
+async def check_block(
+    step: Step, block: Block, claims: list[Claim], worker: Worker
+) -> AsyncIterator[Finding]:
+    """Each distinct setting runs once, and answers all of the goals and claims that name it."""
+    code = block.code
+    runs: dict[Key, list[Claim | Goal]] = {(): list(step.all(Goal))}
+    runs |= {key: [] for key in _extremes(code)}
+    items: list[Claim | Goal] = [*claims, *step.all(Goal)]
+    for item in items:
+        try:
+            runs.setdefault(_key(code, code.read(item.at)), []).append(item)
+        except ValueError as error:
+            cause = "This goal can't be reached: " if isinstance(item, Goal) else ""
+            yield item.line, f"{cause}{error}"
+
+    for key, items in runs.items():
+        probes = tuple(i.when if isinstance(i, Goal) else i.expression for i in items)
+        outcome = await worker.finish(step.experiment(dict(key), probes))
+        where = " ".join(f"{name}={value}" for name, value in key) or "its defaults"
+        if fault := _fault(outcome, excuse_divergence=bool(key) and not items):
+            line = block.line + (fault.line or 0) * (not step.exercise)
+            yield line, f"The block {block.id} fails at {where}: {fault.message}"
+            if not key:
+                return
+        for item, answer in zip(items, outcome.answers, strict=False):
+            if isinstance(answer, Failure):
+                yield item.line, f"This expression fails at {where}: {answer.message}"
+            elif isinstance(item, Claim):
+                if not agrees(item, answer):
+                    gives = f"{answer:.7g}" if isinstance(answer, float) else describe(answer)
+                    yield (
+                        item.line,
+                        f"The text says {item.quoted}, but {item.expression} is {gives}.",
+                    )
+            elif answer is True and not key:
+                yield item.line, f"The goal {item.id} is already reached at the defaults."
+            elif answer is not True and key == _key(code, code.read(item.at)):
+                yield item.line, f"The goal {item.id} can't be reached: it isn't met at {where}."
+
+
+def _key(code: Code, settings: Settings) -> Key:
+    return tuple(sorted(item for item in settings.items() if item not in code.defaults.items()))
+
+
+def _extremes(code: Code) -> list[Key]:
+    keys = []
+    for name, control in code.controls.items():
+        stops = control.stops
+        for value in (stops[0], stops[-1]) if isinstance(control, Slider) else stops:
+            keys.append(_key(code, {name: value}))
+    return [key for key in keys if key]
+
+
+def _fault(outcome: Outcome, excuse_divergence: bool) -> Failure | None:
+    if outcome.failure:
+        return None if outcome.failure.diverged and excuse_divergence else outcome.failure
+    frame = outcome.frame
+    return None if frame.figures or frame.values or frame.printed else Failure("It shows nothing.")
+
+
+def agrees(claim: Claim, value: Any) -> bool:
+    """Whether `value`, rounded to the digits that the text gives, is the text's number."""
+    if not isinstance(value, (int, float)) or not math.isfinite(value):
+        return False
+    quoted = Decimal(claim.quoted.replace("−", "-").replace(",", "").rstrip("%"))
+    value *= 100 if claim.quoted.endswith("%") else 1
+    slack = 0.5 * 10.0 ** int(quoted.as_tuple().exponent) * (1 + 1e-9)
+    return abs(value - float(quoted)) <= max(slack, 0.05 * abs(value) * claim.rough)

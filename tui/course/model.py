@@ -1,0 +1,166 @@
+"""What a lesson is made of. Prose is kept as markdown, and `line` is a place in the file."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from tui.course.controls import Code, Value
+from tui.lab.jobs import Attempt, Experiment
+from tui.text import read_number
+
+T = TypeVar("T")
+
+
+@dataclass
+class Block:
+    id: str
+    line: int
+    code: Code
+
+
+@dataclass
+class Option:
+    text: str
+    right: bool
+    feedback: str
+
+
+@dataclass
+class Question:
+    id: str
+    line: int
+    prompt: str
+    options: list[Option]
+    within: float | None = None
+    """If set, the learner types a number, and it counts as the option that it is this near to."""
+
+    @property
+    def right(self) -> Option:
+        return next(option for option in self.options if option.right)
+
+    def match(self, given: str) -> Option | None:
+        """The option that an answer amounts to. A ValueError if a number was wanted."""
+        if self.within is None:
+            return next((option for option in self.options if option.text == given), None)
+        for option in sorted(self.options, key=lambda option: not option.right):
+            target = read_number(option.text)
+            readings = [read_number(given), read_number(given.strip().rstrip("%"))]
+            readings += [readings[1] / 100] if option.text.endswith("%") else []
+            if any(abs(value - target) <= self.within * (1 + 1e-9) for value in readings):
+                return option
+        return None
+
+
+@dataclass
+class Goal:
+    id: str
+    line: int
+    text: str
+    when: str
+    at: list[str]
+
+
+@dataclass
+class Exercise:
+    id: str
+    line: int
+    function: str
+    starter: str
+    hints: list[str] = field(default_factory=list)
+    solution: str = ""
+    checks: str = ""
+
+    def attempt(self, code: str, seed: int, audit: bool = False) -> Attempt:
+        return Attempt(code, self.function, self.solution, self.checks, seed, audit)
+
+
+@dataclass
+class Claim:
+    """A number that the prose quotes from an experiment."""
+
+    line: int
+    quoted: str
+    expression: str
+    block: str | None
+    at: list[str]
+    rough: bool
+
+
+Part = str | Block | Question | Goal | Exercise
+
+
+@dataclass
+class Step:
+    title: str
+    line: int
+    parts: list[Part] = field(default_factory=list)
+    claims: list[Claim] = field(default_factory=list)
+    id: str = ""
+
+    def all(self, kind: type[T]) -> list[T]:
+        return [part for part in self.parts if isinstance(part, kind)]
+
+    @property
+    def block(self) -> Block | None:
+        return next(iter(self.all(Block)), None)
+
+    @property
+    def exercise(self) -> Exercise | None:
+        return next(iter(self.all(Exercise)), None)
+
+    def experiment(
+        self,
+        settings: Mapping[str, Value],
+        probes: tuple[str, ...] = (),
+        edited: Code | None = None,
+        passed: str = "",
+    ) -> Experiment:
+        """The job that runs this step's block, or the learner's edit of it.
+
+        `passed` is the learner's answer to the step's exercise, which replaces the solution.
+        """
+        code, exercise = edited or self.all(Block)[0].code, self.exercise
+        function = (exercise.function, passed or exercise.solution) if exercise else None
+        own_code = (edited.source if edited else "") + passed
+        return Experiment(code.with_settings(settings), function, probes, own_code)
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    path: Path
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.message}"
+
+
+@dataclass
+class Lesson:
+    id: str
+    path: Path
+    title: str = ""
+    summary: str = ""
+    part: str = ""
+    steps: list[Step] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+    def all(self, kind: type[T]) -> list[T]:
+        return [part for step in self.steps for part in step.all(kind)]
+
+    def find(self, id: str) -> int | None:
+        """The index of the step that is called `id`, or holds something that is."""
+        for index, step in enumerate(self.steps):
+            if id in (step.id, *(part.id for part in step.parts if not isinstance(part, str))):
+                return index
+        return None
+
+    @property
+    def digest(self) -> str:
+        """Stands for all of the code that opening this lesson could run."""
+        code = [block.code.source for block in self.all(Block)]
+        code += [goal.when for goal in self.all(Goal)]
+        code += [text for e in self.all(Exercise) for text in (e.starter, e.solution, e.checks)]
+        return hashlib.sha256(repr(code).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""What a live block sees, and the worker that runs it. Nothing here knows of Textual."""

@@ -1,0 +1,88 @@
+"""Text on its way to or from a person: safe to draw, plain ASCII if need be, and typed numbers."""
+
+import math
+import re
+import unicodedata
+from typing import Any
+
+# Control codes, direction overrides and lone surrogates: none may reach a terminal.
+UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# Stand-ins of the same width, so that a finished drawing keeps its shape.
+GLYPHS = {
+    "─━╌▔−–—‐": "-", "│┃▏▎▍▕╎": "|", "┌┐└┘├┤┬┴┼╭╮╯╰": "+", "█▉▊▋▌▐■": "#", "░·…": ".",
+    "▒": ":", "▓": "%", "●•★": "*", "○◦": "o", "▲↑▴": "^", "▼▾↓": "v", "◆": "@", "▸›→▶": ">",
+    "◂‹←◀": "<", "✓": "y", "✗×": "x", "‘’′": "'", "“”": '"', "÷": "/", "≈": "~", "\u00a0␣": " ",
+}  # fmt: skip
+SAME_WIDTH = {ord(glyph): plain for glyphs, plain in GLYPHS.items() for glyph in glyphs}
+
+WORDS = {
+    "→": "->", "←": "<-", "—": "--", "…": "...", "·": "*", "≤": "<=", "≥": ">=", "≠": "!=",
+    "∞": "inf", "√": "sqrt", "Σ": "sum", "∑": "sum", "±": "+/-", "½": "1/2", "∂": "d", "∝": "~",
+    "⅓": "1/3", "¼": "1/4", "°": " deg", "ß": "ss", "µ": "u", "∇": "grad ", "⊙": "*",
+}  # fmt: skip
+RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻ˣʸᵀⁿⁱᵃᵇᵏᵅᵝᶻ]+")
+
+
+def clean(text: str) -> str:
+    """`text` without anything that a terminal would obey. Line breaks stay."""
+    return UNSAFE.sub("", text.expandtabs(4))
+
+
+def one_line(text: str) -> str:
+    return clean(text).replace("\n", " ")
+
+
+def spell(text: str) -> str:
+    """`text` in ASCII, with symbols spelled out: α² becomes alpha^2."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFC", RAISED.sub(lambda raised: "^" + raised[0], text))
+    return "".join(map(_spell_character, text.replace("  ·  ", "  |  ")))
+
+
+def _spell_character(character: str) -> str:
+    if character in WORDS:
+        return WORDS[character]
+    base = unicodedata.normalize("NFKD", character.translate(SAME_WIDTH)).translate(SAME_WIDTH)
+    if (name := unicodedata.name(base[0], "")).startswith("GREEK"):
+        return name.split()[-1].lower().replace("lamda", "lambda")
+    return base.encode("ascii", "ignore").decode() or "?"
+
+
+def number(value: float, fmt: str = ".4g") -> str:
+    """A number for reading: `fmt`, but with whole numbers in full, and NaN and ∞ by name."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return "NaN" if math.isnan(value) else "inf" if value > 0 else "-inf"
+    if fmt == ".4g" and 1000 <= abs(value) < 1e9:
+        return f"{value:,.0f}"
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", format(value + 0, fmt))
+
+
+def describe(value: Any) -> str:
+    """A shown value (a number, a string, or lists and dicts of them) on one line."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, (int, float)):
+        return number(value)
+    if isinstance(value, list):
+        return "(" + ", ".join([*map(describe, value[:12]), *["…"][: len(value) > 12]]) + ")"
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {describe(item)}" for key, item in value.items())
+    return "none" if value is None else one_line(str(value))
+
+
+def read_number(typed: str) -> float:
+    """A number as people type it: 0.5, 0,5, −2, 1e3, 10,000, 10k, 1/3 or 50%."""
+    text = re.sub(r"[\s_]", "", typed).replace("−", "-")
+    thousands = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+    text = text.replace(",", "" if thousands else ".")
+    power = {"k": "e3", "K": "e3", "M": "e6", "B": "e9", "%": "e-2"}.get(text[-1:])
+    top, slash, bottom = (text[:-1] + power if power else text).partition("/")
+    try:
+        value = float(top) / (float(bottom) if slash else 1)
+    except (ValueError, ZeroDivisionError):
+        value = math.nan
+    if not math.isfinite(value):
+        raise ValueError(f"{typed!r} isn't a number.")
+    return value
