@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.arrays import Array
+from engine.probability import entropy
 
 ACTIVITIES = ("picnic", "kite", "read")
 FEATURES = ("sun", "rain", "wind")
@@ -31,3 +32,27 @@ def season(days: int = 150, noise: float = 0.1, seed: int = 9) -> tuple[Array, A
     whim = rng.random(days) < noise
     activities[whim] = rng.integers(0, 3, whim.sum())
     return weather, activities
+
+
+def fresh_days(days: int = 100_000, noise: float = 0.1) -> tuple[Array, Array]:
+    """Other days with the same habit behind them, to judge a model that trained on `season`."""
+    return season(days, noise, seed=1)
+
+
+def true_probabilities(weather: Array, noise: float = 0.1) -> Array:
+    """Each day's real chance of each activity, (days, 3): the best forecast that there can be."""
+    return (1 - noise) * np.eye(3)[rule(weather)] + noise / 3
+
+
+def best_possible(noise: float = 0.1) -> tuple[float, float]:
+    """The lowest loss and the highest accuracy that a model can expect on fresh days.
+
+    They are the entropy and the largest of the true probabilities, and are the same every day.
+    """
+    (p,) = true_probabilities(TOMORROW[None], noise)
+    return float(entropy(p)), float(p.max())
+
+
+def with_sun(rain_and_wind: Array, sun: float = 0.5) -> Array:
+    """Weather (days, 3) from rain and wind (days, 2). A flat map has to hold one feature still."""
+    return np.insert(rain_and_wind, 0, sun, axis=1)
