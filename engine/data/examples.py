@@ -1,34 +1,58 @@
-"""What a language model learns from: a few tokens, and the token that came next."""
+"""Labelled examples, split into those to learn from and those held out to judge by."""
 
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.arrays import Array
 
-CONTEXT = 8  # The most tokens that a model gets to look back at.
+
+@dataclass(frozen=True)
+class Examples:
+    x: Array  # (training examples, features)
+    labels: Array  # (training examples,)
+    held_x: Array  # (held-out examples, features)
+    held_labels: Array  # (held-out examples,)
+    names: list[str]  # One for each class.
+    features: list[str]  # One for each column of x.
+
+    def sizes(self, layers: int = 0, units: int = 8) -> list[int]:
+        """[features, units, ..., units, classes]: a network with `layers` hidden layers."""
+        return [len(self.features), *[units] * layers, len(self.names)]
+
+    @property
+    def baseline(self) -> float:
+        """The held-out accuracy of always guessing the commonest class in training."""
+        return float(np.mean(self.held_labels == np.bincount(self.labels).argmax()))
 
 
-class Examples(NamedTuple):
-    """contexts is (examples, CONTEXT), oldest token first, and targets is (examples,)."""
+def split(labels: Array, share: float, seed: int = 0) -> tuple[Array, Array]:
+    """Shuffled row numbers for training and for holding out, with `share` of each class training.
 
-    contexts: Array
-    targets: Array
-
-
-class Source(Protocol):
-    """Somewhere to get examples: the names, or a text."""
-
-    alphabet: str  # Token i stands for the character alphabet[i].
-    held_out: Examples
-    shares: Array  # How much each held-out example counts. They sum to 1.
-
-    def draw(self, count: int, rng: np.random.Generator) -> Examples:
-        """`count` training examples, at random."""
+    Every class trains on at least one row, and holds one out if it has two.
+    """
+    if not 0 < share < 1:
+        raise ValueError(f"The training share must be between 0 and 1, but it is {share}.")
+    order = np.random.default_rng(seed).permutation(len(labels))
+    shuffled, trains = labels[order], np.zeros(len(labels), bool)
+    for label in np.unique(labels):
+        places = np.flatnonzero(shuffled == label)
+        trains[places[: max(1, min(round(share * len(places)), len(places) - 1))]] = True
+    return order[trains], order[~trains]
 
 
-def examples_at(stream: Array, places: Array) -> Examples:
-    """The tokens at `places` in a stream, each with the CONTEXT tokens before it."""
-    windows = sliding_window_view(stream, CONTEXT + 1)[places - CONTEXT].astype(np.intp)
-    return Examples(windows[:, :-1], windows[:, -1])
+@dataclass(frozen=True)
+class Scale:
+    """z = (value − mean) / spread. Measure it on training rows only, or held-out rows leak in."""
+
+    mean: Array
+    spread: Array
+
+    @classmethod
+    def of(cls, training: Array) -> "Scale":
+        spread = np.nanstd(training, axis=0)
+        return cls(np.nanmean(training, axis=0), np.where(spread > 0, spread, 1))
+
+    def __call__(self, values: Array) -> Array:
+        """A missing value becomes the mean, which is 0. A wild one stops at 10 spreads."""
+        return np.nan_to_num((values - self.mean) / self.spread).clip(-10, 10)
