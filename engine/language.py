@@ -4,16 +4,34 @@ from collections.abc import Iterator
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.arrays import Array
-from engine.data.examples import CONTEXT, Examples, Source
+from engine.data import names
+from engine.data.tokens import CONTEXT, Examples, Source, as_contexts, decode
 from engine.nn import cross_entropy, linear
 from engine.optim import Adam
-from engine.probability import log_softmax
-from engine.tensor import Tensor
+from engine.probability import log_softmax, sample, softmax
+from engine.tensor import Tensor, result
 from engine.training import descend
 
 BATCH = 128
+
+
+def embed(table: Tensor, contexts: Array) -> Tensor:
+    """Look up each token's row of the table, and lay the rows of one context side by side.
+
+    table is (vocabulary, size), contexts is (examples, places), and the result is
+    (examples, places · size). A lookup equals one-hot @ table, so its gradient is one-hotᵀ @ g.
+    """
+    (vocabulary, size), (examples, places) = table.shape, contexts.shape
+
+    def gather(g: Array) -> Array:
+        hot = np.zeros((places, examples, vocabulary), g.dtype)
+        hot.put(np.arange(0, hot.size, vocabulary) + contexts.T.ravel(), 1)  # One 1 in each row.
+        return np.add.reduce(g.T.reshape(places, size, examples) @ hot).T
+
+    return result("embed", table.data.take(contexts, axis=0).reshape(examples, -1), (table, gather))
 
 
 class LanguageModel:
@@ -37,12 +55,28 @@ class LanguageModel:
 
     def __call__(self, contexts: Array) -> Tensor:
         """Scores (examples, vocabulary) for contexts (examples, CONTEXT)."""
-        x = self.embeddings[contexts].reshape(len(contexts), -1)
+        x = embed(self.embeddings, contexts)
         return linear(linear(x, *self.hidden).relu(), *self.output)
 
-    def scores(self, contexts: Array) -> Array:
-        """The same scores, as a plain array."""
-        return self(contexts).data
+    def probabilities(self, contexts: ArrayLike) -> Array:
+        """Each token's chance of coming next: (..., vocabulary) for contexts (..., CONTEXT)."""
+        contexts = as_contexts(contexts, len(self.embeddings.data))
+        scores = self(contexts.reshape(-1, CONTEXT)).data.astype(np.float64)
+        return softmax(scores).reshape(*contexts.shape[:-1], -1)
+
+    def losses(self, examples: Examples) -> Array:
+        """−ln p[target] for each example. It goes a piece at a time, to keep memory small."""
+        pieces = []
+        for start in range(0, len(examples.targets), 512):
+            contexts, targets = (part[start : start + 512] for part in examples)
+            pieces.append(-log_softmax(self(contexts).data)[np.arange(len(targets)), targets])
+        return np.concatenate(pieces)
+
+    def likeness(self, token: int) -> Array:
+        """The cosine of the angle between this token's embedding and each one: 1 is alike."""
+        rows = self.embeddings.data
+        directions = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        return directions @ directions[token]
 
 
 def embedding_size(width: int) -> int:
@@ -93,16 +127,36 @@ def learn(
 class Predictor(Protocol):
     """Any language model: this file's, or an n-gram."""
 
-    def scores(self, contexts: Array) -> Array:
-        """Scores (examples, vocabulary) for contexts (examples, CONTEXT)."""
+    def probabilities(self, contexts: ArrayLike) -> Array:
+        """Each token's chance of coming next: (..., vocabulary) for contexts (..., CONTEXT)."""
+
+    def losses(self, examples: Examples) -> Array:
+        """−ln p[target] for each example."""
 
 
 def held_out_loss(model: Predictor, source: Source) -> float:
     """The average of −ln p[next token] over the source's held-out examples, in nats."""
-    contexts, targets = source.held_out
-    loss = 0.0
-    for start in range(0, len(targets), 512):  # A piece at a time, to keep memory small.
-        piece = slice(start, start + 512)
-        log_p = log_softmax(model.scores(contexts[piece]))
-        loss -= source.shares[piece] @ log_p[np.arange(len(log_p)), targets[piece]]
-    return float(loss)
+    return float(source.shares @ model.losses(source.held_out))
+
+
+def generate(model: Predictor, contexts: Array, length: int, seed: int = 0) -> Array:
+    """Draw a token, slide it into the context, and repeat.
+
+    contexts is (samples, CONTEXT), and the result is the new tokens, (samples, length).
+    """
+    rng, tokens = np.random.default_rng(seed), contexts
+    for _ in range(length):
+        drawn = sample(model.probabilities(tokens[:, -CONTEXT:]), rng)
+        tokens = np.column_stack([tokens, drawn])
+    return tokens[:, CONTEXT:]
+
+
+def invent_names(model: Predictor, count: int, seed: int = 0) -> list[str]:
+    """Generate from an empty context, and cut each result at its first end mark."""
+    rows = generate(model, np.full((count, CONTEXT), names.END), names.LONGEST, seed)
+    return [decode(row, names.ALPHABET).partition(".")[0] for row in rows]
+
+
+def invent_text(model: Predictor, source: Source, length: int, seed: int = 0) -> str:
+    """Carry on from a held-out context for `length` characters."""
+    return decode(generate(model, source.held_out.contexts[:1], length, seed)[0], source.alphabet)

@@ -6,13 +6,14 @@ known exactly. The table is in the public domain, and make_names.py is its recip
 
 import io
 import lzma
+import unicodedata
 from functools import cache
 from importlib.resources import files
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.examples import CONTEXT, Examples, examples_at
+from engine.data.tokens import CONTEXT, Examples, examples_at
 from engine.probability import entropy
 
 ALPHABET = ".abcdefghijklmnopqrstuvwxyz"
@@ -56,9 +57,31 @@ class Names:
         name, position = np.nonzero(np.arange(self.rows.shape[1]) < self.lengths[which, None])
         return self.examples(which[name], position), times[name] / times[name].sum()
 
+    def starting(self, prefix: str) -> Array:
+        """The numbers of the names that start with `prefix`, commonest first."""
+        return np.flatnonzero(np.strings.startswith(self.names, letters(prefix).encode()))
+
+    def births_after(self, prefix: str) -> Array:
+        """For each token, the number of births whose name has it straight after `prefix`."""
+        which = self.starting(prefix)
+        following = self.rows[which, CONTEXT + min(len(letters(prefix)), self.names.itemsize)]
+        return np.bincount(following, self.births[which], len(ALPHABET))
+
     def examples(self, which: Array, position: Array) -> Examples:
         """Token number position[i] of name number which[i], with its context."""
         return examples_at(self.rows.ravel(), which * self.rows.shape[1] + CONTEXT + position)
+
+
+def letters(typed: str) -> str:
+    """Any text, spelled as the table would: "Zoë-Ann" becomes "zoeann"."""
+    plain = unicodedata.normalize("NFKD", typed).casefold()  # This parts é into e and an accent.
+    return "".join(letter for letter in plain if "a" <= letter <= "z")
+
+
+def context_after(prefix: str) -> Array:
+    """The last CONTEXT tokens of a name that starts with `prefix`, filled out with marks."""
+    padded = "." * CONTEXT + letters(prefix)
+    return np.array([ALPHABET.index(letter) for letter in padded[-CONTEXT:]])
 
 
 @cache
