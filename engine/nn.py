@@ -23,11 +23,11 @@ def linear(x: Operand, weights: Tensor, bias: Tensor) -> Tensor:
 
     x is (examples, inputs), weights is (outputs, inputs), and bias is (outputs,).
     """
-    X, W, b = value(x), weights.data, bias.data
-    if np.ndim(X) != 2 or W.shape != b.shape + X.shape[1:]:
+    X, W, b = np.asarray(value(x)), weights.data, bias.data
+    if X.ndim != 2 or W.shape != b.shape + X.shape[1:]:
         raise ValueError(
             "A layer takes x of shape (examples, inputs), weights (outputs, inputs) and bias "
-            f"(outputs,), but these are {np.shape(X)}, {W.shape} and {b.shape}."
+            f"(outputs,), but these are {X.shape}, {W.shape} and {b.shape}."
         )
     # Computing the transpose stores each output's column in one run of memory. That makes the
     # sums and maxima that follow several times faster.
@@ -38,7 +38,7 @@ def linear(x: Operand, weights: Tensor, bias: Tensor) -> Tensor:
         out.T,
         (x, lambda g: W.T.dot(g.T).T),
         (weights, lambda g: g.T.dot(X)),
-        (bias, lambda g: np.add.reduce(g)),
+        (bias, lambda g: np.ones(len(g), g.dtype).dot(g)),  # The sum of the rows.
     )
 
 
@@ -55,12 +55,12 @@ def cross_entropy(scores: Operand, labels: ArrayLike) -> Tensor:
     e = np.exp(gaps)
     total = np.add.reduce(e)
     examples = len(total)
-    loss = np.add.reduce(np.log(total) - gaps.T[y.T]) / examples  # ln Σ exp(z) − z[label]
+    losses = np.log(total) - gaps[labels, np.arange(examples)]  # ln Σ exp(z) − z[label]
 
     def p_minus_y(g: Array) -> Array:
         return ((e / total - y) * (g / examples)).T.reshape(Z.shape)
 
-    return result("cross_entropy", loss, (scores, p_minus_y))
+    return result("cross_entropy", np.add.reduce(losses) / examples, (scores, p_minus_y))
 
 
 def one_hot(labels: ArrayLike, shape: tuple[int, ...]) -> Array:
