@@ -15,7 +15,7 @@ def scores_for(model: Network, x: Array) -> Array:
 
     Going a batch at a time keeps the hidden layers small enough for the processor's cache.
     """
-    batches = range(0, len(x), BATCH)
+    batches = range(0, max(len(x), 1), BATCH)
     return np.concatenate([model(x[start : start + BATCH]).data for start in batches])
 
 
