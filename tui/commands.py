@@ -40,7 +40,7 @@ def list_lessons(args: Namespace) -> None:
             "questions": len(lesson.all(Question)),
             "exercises": len(lesson.all(Exercise)),
             "blocks": [step.block.id for step in lesson.steps if step.block],
-            "done": round(progress.share_done(lesson), 4),
+            "done": round(progress.of_lesson(lesson).share_done(), 4),
         }
         for lesson in course
     ]
@@ -89,16 +89,12 @@ def own_data(args: Namespace) -> int:
 
 
 def _run_block(course: Course, target: str, assignments: list[str]) -> Outcome:
-    lesson, index = course.locate(target)
+    lesson, index, settings = course.opening(target, assignments)
     if lesson.problems:
         raise Refusal(str(lesson.problems[0]))
-    if index is None or (block := lesson.steps[index].block) is None:
+    if index is None or settings is None:
         blocks = ", ".join(f"{lesson.id}/{s.block.id}" for s in lesson.steps if s.block)
         raise Refusal(f"Name a block to run. This lesson has: {blocks or 'none'}.")
-    try:
-        settings = block.code.read(assignments)
-    except ValueError as error:
-        raise Refusal(str(error)) from None
     return asyncio.run(_finish(lesson.steps[index].experiment(settings)))
 
 

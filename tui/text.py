@@ -59,14 +59,14 @@ def number(value: float, fmt: str = ".4g") -> str:
     return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", format(value + 0, fmt))
 
 
-def describe(value: Any) -> str:
+def describe(value: Any, most: int = 12) -> str:
     """A shown value (a number, a string, or lists and dicts of them) on one line."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, (int, float)):
         return number(value)
     if isinstance(value, list):
-        return "(" + ", ".join([*map(describe, value[:12]), *["…"][: len(value) > 12]]) + ")"
+        return "(" + ", ".join([*map(describe, value[:most]), *["…"][: len(value) > most]]) + ")"
     if isinstance(value, dict):
         return ", ".join(f"{key}: {describe(item)}" for key, item in value.items())
     return "none" if value is None else one_line(str(value))

@@ -5,11 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from tui.course.controls import Settings
 from tui.course.model import Lesson, Problem
 from tui.course.parser import read_lesson
 from tui.errors import Refusal
 
 BUNDLED = Path(__file__).resolve().parents[2] / "lessons"
+
+Opening = tuple[Lesson, int | None, Settings | None]
+"""A lesson, its step if one was named, and if that has an experiment, the settings asked for."""
 
 
 class Course:
@@ -59,6 +63,21 @@ class Course:
 
     def __iter__(self) -> Iterator[Lesson]:
         return (self[id] for id in self.ids)
+
+    def opening(self, target: str, assignments: Sequence[str]) -> Opening:
+        """Where LESSON[/BLOCK] and its NAME=VALUE settings lead."""
+        lesson, index = self.locate(target)
+        blocks = {i: step.block for i, step in enumerate(lesson.steps) if step.block}
+        if index is None and assignments:  # The first block that has such a control.
+            name = assignments[0].partition("=")[0].strip()
+            having = [i for i, block in blocks.items() if name in block.code.controls]
+            index = next(iter(having or blocks), None)
+        if index not in blocks and assignments:
+            raise Refusal(f"{target} has no controls to set.")
+        try:
+            return lesson, index, blocks[index].code.read(assignments) if index in blocks else None
+        except ValueError as error:
+            raise Refusal(str(error)) from None
 
     def locate(self, target: str) -> tuple[Lesson, int | None]:
         """The lesson that LESSON[/BLOCK] names, by id or number, and the index of the step."""

@@ -1,0 +1,193 @@
+"""The learner's app: which screen is showing, and what is saved."""
+
+import asyncio
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tui.charts.look import Look
+from tui.course import search
+from tui.course.catalog import Course, Opening
+from tui.course.controls import Settings
+from tui.course.model import Exercise, Lesson
+from tui.course.progress import Progress, Record
+from tui.errors import Refusal
+from tui.lab.jobs import Failure
+from tui.lab.worker import Worker
+from tui.screens.course_map import CourseMap
+from tui.screens.lesson import LessonScreen
+from tui.screens.search import Search
+from tui.screens.view import Key
+from tui.shell import Shell
+
+if TYPE_CHECKING:
+    from tui.classroom.seat import Seat
+
+SAVE_AFTER = 0.5
+
+
+class LogitLab(Shell):
+    TITLE = "Logit Lab"
+
+    def __init__(
+        self,
+        course: Course,
+        progress: Progress,
+        worker: Worker,
+        look: Look,
+        opening: Opening | None = None,
+        seat: "Seat | None" = None,
+    ) -> None:
+        super().__init__(look)
+        self.course, self.progress, self.worker, self.seat = course, progress, worker, seat
+        self.lesson_screen = LessonScreen()
+        self._opening = opening
+        self._save_due = self._authoring = False
+        if progress.get("theme", look.theme) != look.theme:
+            super().switch_theme()
+
+    def get_default_screen(self) -> LessonScreen:
+        return self.lesson_screen
+
+    def on_mount(self) -> None:
+        self.progress.store.on_change = self._save_soon
+        if opening := self._opening or self._last_place():
+            lesson, index, settings = opening
+            self.resume(lesson) if index is None else self.go(lesson, index, settings)
+            if settings and (lab := self.lesson_screen.lab):
+                lab.bench.set(settings)
+        else:
+            self.show_map()
+        if not self.course.bundled:
+            self._watch_files()
+            if not all(map(self.may_run, self.course)):
+                self.ask_consent()
+        if self.seat:
+            self.view.say(self.seat.NOTICE)
+            self._attend()
+        self._tell_notices()
+
+    def on_unmount(self) -> None:
+        self.worker.close()
+
+    def _last_place(self) -> Opening | None:
+        lesson, _, step = self.progress.get("position", "").partition("/")
+        if lesson not in self.course.paths:
+            return None
+        return self.course[lesson], self.course[lesson].find(step), None
+
+    def records(self) -> list[Record]:
+        return [self.progress.of_lesson(lesson) for lesson in self.course]
+
+    def go(self, lesson: Lesson, index: int, settings: Settings | None = None) -> LessonScreen:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.lesson_screen.open(lesson, index, settings)
+        return self.lesson_screen
+
+    def resume(self, lesson: Lesson) -> None:
+        self.go(lesson, lesson.find(self.progress.of_lesson(lesson).get("at", "step", "")) or 0)
+
+    def show_map(self) -> CourseMap:
+        self.worker.cancel()
+        here, ids = self.progress.get("position", "").partition("/")[0], self.course.ids
+        self.push_screen(screen := CourseMap(ids.index(here) if here in ids else 0))
+        return screen
+
+    def course_keys(self) -> Iterator[Key]:
+        def find() -> None:
+            self.push_screen(Search(search.index(self.course)))
+
+        if seat := self.seat:
+            yield Key("J", self._join, "join the instructor", "J:join", seat.invitation)
+            hint = "h:lower hand" if seat.hand else "h:raise hand"
+            yield Key("h", self.raise_hand, "raise or lower your hand", hint)
+            yield Key("H", partial(self.view.say, seat.NOTICE), "what the instructor can see")
+        yield Key("/", find, "search, and the glossary", "/:search")
+
+    def switch_theme(self) -> None:
+        super().switch_theme()
+        self.progress.store.set("theme", self.look.theme)
+
+    # Someone else's course.
+
+    def may_run(self, lesson: Lesson) -> bool:
+        return self._authoring or self.progress.trusts(lesson)
+
+    def ask_consent(self) -> None:
+        lessons = list(self.course)
+
+        def agree(authoring: bool) -> None:
+            self._authoring = authoring
+            self.progress.trust(lessons)
+            if self.screen is self.lesson_screen:
+                self.lesson_screen.run()
+
+        self.view.offer(
+            f"The lessons in {self.course.source} are programs, and would run with your rights. "
+            "Run them only if you trust where they came from.",
+            Key("y", partial(agree, False), hint="y:run them"),
+            Key("a", partial(agree, True), hint="a:and my edits, until I quit"),
+            Key("n", lambda: None, hint="n:only read"),
+            Key("q", self.exit, hint="q:quit"),
+        )
+
+    def _watch_files(self) -> None:
+        screen = self.lesson_screen
+        if self.course.rescan():
+            old = screen.reading
+            if old and (id := old.record.lesson.id) in self.course.paths:
+                lesson = self.course[id]
+                if lesson is not old.record.lesson:
+                    index = lesson.find(old.step.id)
+                    screen.open(lesson, screen.index if index is None else index, like=old)
+            self.view.redraw()
+        self.after("files", 0.5, self._watch_files)
+
+    # Saving.
+
+    def _save_soon(self) -> None:
+        if not self._save_due:
+            self._save_due = True
+            self.after("save", SAVE_AFTER, self._save)
+
+    def _save(self) -> None:
+        self._save_due = False
+        saving = asyncio.get_running_loop().run_in_executor(None, self.progress.store.save)
+        saving.add_done_callback(lambda _: self.after("saved", 0, self._tell_notices))
+        if self.seat:
+            self.seat.changed = True
+
+    def _tell_notices(self) -> None:
+        if notices := self.progress.store.take_notices():
+            self.view.say(" ".join(notices), "warn")
+            self.view.redraw()
+
+    # The classroom.
+
+    def attempted(
+        self, record: Record, exercise: Exercise, code: str, failure: Failure | None
+    ) -> None:
+        if self.seat:
+            self.seat.attempted(f"{record.lesson.id}/{exercise.id}", code, failure)
+
+    def raise_hand(self) -> None:
+        if self.seat:
+            self.seat.hand, self.seat.changed = not self.seat.hand, True
+            self.view.say("Your hand is raised." if self.seat.hand else "Your hand is lowered.")
+
+    def _attend(self) -> None:
+        if self.seat:
+            if news := self.seat.attend():
+                self.view.say(news, "warn")
+                self.view.redraw()
+            self.after("class", 1, self._attend)
+
+    def _join(self) -> None:
+        if self.seat and (invitation := self.seat.invitation):
+            self.seat.invitation = None
+            try:
+                lesson, index, settings = self.course.opening(*invitation)
+            except Refusal as refusal:
+                return self.view.say(str(refusal), "bad")
+            self.go(lesson, index or 0, settings or None)

@@ -1,0 +1,131 @@
+"""The progress file: named entries, saved atomically and merged with other open copies' saves."""
+
+import contextlib
+import fcntl
+import json
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from tui.files import replace_file
+
+VERSION = 1
+
+
+class Newer(Exception):
+    """The file belongs to a later release."""
+
+
+class Store:
+    """`save` may run in another thread than `get` and `set`. An entry set to None is removed."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.on_change: Callable[[], None] = lambda: None
+        self._saved: dict[str, Any] = {}
+        self._changes: dict[str, Any] = {}
+        self._drafts: dict[str, Any] = {}  # Each draft as this copy last read or wrote it.
+        self._notices: list[str] = []
+        self._trouble = ""
+        self._changing, self._saving = threading.Lock(), threading.Lock()
+        if os.path.lexists(path):
+            with self._reporting():
+                self._saved = self._read()
+
+    def get(self, key: str) -> Any:
+        with self._changing:
+            return self._changes.get(key, self._saved.get(key))
+
+    def set(self, key: str, value: Any) -> None:
+        if value != self.get(key):
+            with self._changing:
+                self._changes[key] = value
+            self.on_change()
+
+    def open_draft(self, key: str) -> None:
+        """Note that `key` is about to be edited, starting from its latest saved text."""
+        self.save(even_if_unchanged=True)
+        self._drafts[key] = self._saved.get(key)
+
+    def take_notices(self) -> list[str]:
+        notices, self._notices = self._notices, []
+        return notices
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(self._changes)
+
+    def save(self, even_if_unchanged: bool = False) -> None:
+        """Write this copy's changes over the file's entries. If that fails, they are kept."""
+        if not (self._changes or even_if_unchanged):
+            return
+        with self._saving, self._reporting(), self._locked():
+            with self._changing:
+                changes = dict(self._changes)
+            # If the file has gone, or was damaged, what this copy remembers is the best there is.
+            entries = self._read() or dict(self._saved)
+            for key in changes.keys() & self._drafts.keys():
+                if entries.get(key) not in (None, self._drafts[key], changes[key]):
+                    self._keep_displaced(key, entries[key])
+            entries = {k: v for k, v in (entries | changes).items() if v is not None}
+            if changes:
+                text = json.dumps({"version": VERSION, "entries": entries}, indent=1)
+                replace_file(self.path, text)
+            with self._changing:
+                self._saved = entries
+                self._drafts |= {key: changes[key] for key in changes.keys() & self._drafts.keys()}
+                self._changes = {
+                    k: v
+                    for k, v in self._changes.items()
+                    if k not in changes or v is not changes[k]
+                }
+            self._trouble = ""
+
+    def _read(self) -> dict[str, Any]:
+        try:
+            stored = json.loads(self.path.read_bytes())
+            if stored["version"] > VERSION:
+                raise Newer
+            return {**stored["entries"]}
+        except FileNotFoundError:
+            return {}
+        except (ValueError, TypeError, KeyError, RecursionError):
+            kept = self.path.with_name(f"{self.path.stem}.damaged-{time.time_ns()}.json")
+            self.path.rename(kept)
+            self._notices.append(f"Your progress file was damaged. It is kept as {kept}.")
+            return {}
+
+    def _keep_displaced(self, key: str, text: Any) -> None:
+        kept = self.path.with_name(f"{key.replace('/', '-')}-{time.time_ns()}.py")
+        replace_file(kept, str(text))
+        self._notices.append(f"Another window changed this code too. Its version is in {kept}.")
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[None]:
+        self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with open(self.path.with_suffix(".lock"), "a") as lock:
+            for _ in range(200):
+                with contextlib.suppress(BlockingIOError):
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                time.sleep(0.01)
+            else:
+                raise OSError(0, "another window is holding the file")
+            yield
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Turn a failure into a notice, given once until it changes."""
+        try:
+            yield
+            return
+        except Newer:
+            trouble = f"{self.path} is from a newer Logit Lab, and is left as it is. Upgrade."
+        except OSError as error:
+            trouble = f"{self.path.parent}: {error.strerror}."
+        if trouble != self._trouble:
+            self._trouble = trouble
+            self._notices.append(f"Progress isn't being saved. {trouble}")

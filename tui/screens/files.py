@@ -1,0 +1,91 @@
+"""Choosing a file to read, and saving one without overwriting anything unasked."""
+
+import os
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from shlex import quote
+
+from tui.charts.cells import Row, shown
+from tui.screens.menu import Item, Menu
+from tui.screens.view import Key, View
+from tui.text import one_line
+from tui.widgets.prompt import Prompt
+
+
+class FileChooser(Menu):
+    """A path that is typed, with the entries that could complete it."""
+
+    def __init__(self, start: str, accept: Callable[[str], None]) -> None:
+        super().__init__()
+        self.accept = accept
+        self.folder = os.path.dirname(start) or os.getcwd()
+        self.typed = ""
+
+    def heading(self) -> tuple[str, Row]:
+        return f"Choose a file: {self.typed}_", []
+
+    def keys(self) -> list[Key]:
+        return list(self.own_keys())  # Letters are for typing here.
+
+    def own_keys(self) -> Iterator[Key]:
+        yield Key("escape", self.app.pop_screen, hint="Esc:back")
+        yield Key("backspace", lambda: self._retype(self.typed[:-1]))
+        yield from self.list_keys("open")
+        yield Key("ctrl+u", lambda: self._retype(""), hint="type:a name or a path")
+
+    def type_into(self, text: str) -> None:
+        self._retype(self.typed + one_line(text))
+
+    def _retype(self, typed: str) -> None:
+        self.typed, self.cursor = typed[:4000], 0
+
+    def items(self, width: int) -> list[Item]:
+        typed = os.path.expanduser(self.typed.strip().strip("'\""))
+        folder, start = os.path.split(os.path.join(self.folder, typed))
+        items = [Item([[], [(shown(os.path.normpath(folder), self.look), "dim")]])]
+        try:
+            names = [n for n in ["..", *os.listdir(folder)] if n.lower().startswith(start.lower())]
+        except OSError as error:
+            return [*items, Item([[(f"{error.strerror}.", "bad")]])]
+        names = [n for n in names if n == ".." or start.startswith(".") or not n.startswith(".")]
+        for name in sorted(names, key=lambda name: (name != start, name.lower()))[:500]:
+            path = os.path.normpath(os.path.join(folder, name))
+            is_folder = os.path.isdir(path)
+            row = [(shown(name, self.look) + "/" * is_folder, "accent" * is_folder)]
+            items.append(Item([row], partial(self._enter if is_folder else self._take, path)))
+        return items if names else [*items, Item([[("No file here starts like that.", "dim")]])]
+
+    def _enter(self, folder: str) -> None:
+        self.folder = folder
+        self._retype("")
+
+    def _take(self, path: str) -> None:
+        self.app.pop_screen()
+        self.accept(path)
+
+
+def save_as(view: View, suggestion: str, text: str, then: str = "") -> None:
+    """Ask for a name, and write `text` there. `then` is said afterwards, with {} for the path."""
+
+    def write(path: Path, mode: str) -> None:
+        try:
+            with open(path, mode, encoding="utf-8", errors="replace", newline="") as file:
+                file.write(text)
+        except FileExistsError:
+            replace = Key("y", partial(write, path, "w"), hint="y:replace it")
+            view.offer(f"{path} exists already.", replace, Key("n", ask, hint="n:another name"))
+        except OSError as error:
+            view.say(f"{path} wasn't saved: {error.strerror}.", "bad")
+        else:
+            view.say(f"Saved {path}. {then.replace('{}', quote(str(path)))}", "good")
+
+    def accept(name: str) -> None:
+        if not name.strip():
+            raise ValueError("Type a name for the file.")
+        write(Path(os.path.expanduser(name.strip())).absolute(), "x")
+
+    def ask() -> None:
+        view.prompt = Prompt("Save as", accept, suggestion, "Enter saves, Esc cancels")
+
+    ask()

@@ -1,0 +1,71 @@
+"""Opening the app. The worker starts first, so that it loads NumPy while this loads Textual."""
+
+import gc
+import os
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from tui.errors import Refusal
+from tui.lab.launch import Supervisor
+
+if TYPE_CHECKING:
+    from tui.charts.look import Look
+
+
+def take_terminal(ascii: bool, otherwise: str) -> "Look":
+    """Make sure of a terminal, and tell Textual, before it is imported, what that can do."""
+    if not (os.isatty(0) and os.isatty(1)) or os.environ.get("TERM") == "dumb":
+        over_ssh = " Over SSH, connect with ssh -t." if "SSH_CONNECTION" in os.environ else ""
+        raise Refusal(f"The app needs a terminal.{over_ssh}\nWithout one, use: {otherwise}")
+    from tui.charts.look import Look
+
+    look = Look.of_terminal(ascii)
+    os.environ["TEXTUAL_COLOR_SYSTEM"] = {24: "truecolor", 8: "256"}.get(look.depth, "standard")
+    os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
+    os.environ["TEXTUAL_FPS"] = "500"  # Frames are paced by the worker and by the link instead.
+    for stale in ("COLUMNS", "LINES"):
+        os.environ.pop(stale, None)
+    gc.disable()  # Until the app is up: importing makes many objects, and no garbage.
+    return look
+
+
+def open_app(args: Namespace) -> int:
+    supervisor = Supervisor()
+    try:
+        return _open(args, supervisor)
+    finally:
+        supervisor.close()
+
+
+def _open(args: Namespace, supervisor: Supervisor) -> int:
+    from tui.course.catalog import Course
+    from tui.course.progress import Progress
+
+    course = Course(args.lessons)
+    if args.set and not args.target:
+        raise Refusal("--set needs a block to set, as in: temperature/bars --set temperature=2")
+    opening = course.opening(args.target, args.set) if args.target else None
+    look = take_terminal(args.ascii, "logitlab run LESSON/BLOCK, such as run temperature/bars")
+    progress, seat = Progress.of(course), None
+    if args.classroom:
+        from tui.classroom.seat import Seat
+
+        seat = Seat(args.classroom, course, progress)
+
+    from tui.app import LogitLab
+    from tui.lab.worker import Worker
+
+    app = LogitLab(course, progress, Worker(supervisor), look, opening, seat)
+    try:
+        app.start()
+    finally:
+        progress.store.save()
+        if seat:
+            seat.leave()
+    if progress.store.unsaved and os.isatty(2):
+        print(
+            f"logitlab: Your latest work couldn't be saved to {progress.store.path}.",
+            file=sys.stderr,
+        )
+    return app.return_code or 0

@@ -1,0 +1,76 @@
+"""The code editor: Textual's TextArea, in the app's colours, with Python's indentation."""
+
+import re
+
+from textual import events
+from textual.widgets import TextArea
+from textual.widgets.text_area import TextAreaTheme
+
+from tui.charts.look import Look
+from tui.text import clean
+from tui.widgets.code import INKS
+
+MOST_CHARACTERS = 50_000
+CAPTURES = {
+    "comment": "comment",
+    "string": "string string.documentation",
+    "number": "number float boolean constant.builtin none",
+    "keyword": "keyword keyword.function keyword.return keyword.operator conditional repeat "
+    "include exception",
+}
+
+
+class Editor(TextArea):
+    def __init__(self, text: str) -> None:
+        super().__init__(clean(text), language="python", soft_wrap=True, show_line_numbers=True)
+        self.cursor_blink = False  # An idle learner sends nothing.
+        self.highlight_cursor_line = False
+
+    def dress(self, look: Look) -> None:
+        if self.theme == (name := f"lab-{look.theme}"):
+            return
+        syntax = {
+            capture: look.style(INKS[kind])
+            for kind, captures in CAPTURES.items()
+            for capture in captures.split()
+        }
+        plain, dim, reverse = (look.style(ink) for ink in ("", "dim", "reverse"))
+        marked = look.style("on faint") if look.tints else reverse
+        bracket = look.style("accent bold")
+        self.register_theme(
+            TextAreaTheme(name, plain, dim, reverse, plain, dim, bracket, marked, syntax)
+        )
+        self.theme = name
+        self.styles.background = look.colours().get("paper", "ansi_default")
+
+    def type(self, text: str) -> None:
+        text = clean(text.replace("\r\n", "\n").replace("\r", "\n"))
+        if len(self.text) + len(text) > MOST_CHARACTERS:
+            raise ValueError(
+                f"That would make the code longer than {MOST_CHARACTERS:,} characters."
+            )
+        self.replace(text, *self.selection, maintain_selection_offset=False)
+
+    def rewrite(self, text: str) -> None:
+        """Replace everything, in a way that Ctrl+Z undoes."""
+        self.history.checkpoint()
+        self.replace(clean(text), (0, 0), self.document.end, maintain_selection_offset=False)
+        self.history.checkpoint()
+
+    async def press(self, event: events.Key) -> None:
+        row, column = min(self.selection)
+        before = self.document[row][:column]
+        indent = len(before) - len(before.lstrip(" "))
+        if event.is_printable and event.character:
+            self.type(event.character)
+        elif event.key == "enter":
+            opens = re.search(r":\s*(#.*)?$", before) and not before.lstrip().startswith("#")
+            self.type("\n" + " " * (indent + 4 * bool(opens)))
+        elif event.key == "tab":
+            self.insert(" " * (4 - column % 4))
+        elif event.key == "shift+tab":
+            self.delete((row, 0), (row, min(indent, 4)))
+        elif event.key == "backspace" and before.isspace() and self.selection.is_empty:
+            self.delete((row, (column - 1) // 4 * 4), (row, column))
+        elif active := self.screen.active_bindings.get(event.key):
+            await self.app.run_action(active.binding.action, active.node)
