@@ -39,8 +39,9 @@ def draw_bars(canvas: Canvas, figure: Bars) -> None:
     columns = max(1, min(columns, canvas.width // (gutter + LEAST_BAR)))
     hidden = count > columns * (room // each)
     per_column = max(1, (room - 1) // each if hidden else math.ceil(count / columns))
-    pitch = each + (per_column * (each + 1) + 2 <= room)
-    top += pitch > each
+    pitch = each + (per_column * (each + 1) - 1 <= room and not hidden)
+    top += per_column * (each + 1) + 2 <= room
+    fills = fills if pitch > 1 else fills.replace("█", "▇")  # So that neighbours don't merge.
     width = canvas.width // columns
     length = max(1, width - gutter - 1)
     zero = round(_clamp(scale.share(0)) * length)
@@ -91,7 +92,7 @@ def _clamp(share: float | None) -> float:
 
 def _bar(reach: float, fill: str) -> str:
     """A bar of `reach` cells, to the left if that is negative."""
-    if fill != "█":
+    if fill not in "█▇":
         return fill * round(abs(reach))
     whole, part = divmod(round(abs(reach) * 8), 8)
     if reach < 0:

@@ -55,20 +55,20 @@ def wrap(
     rest: Sequence[Span] = (),
 ) -> list[Row]:
     """Anyone's text as wrapped rows, after the prefix `first` on the first and `rest` on others."""
-    room = max(2, width - max(width_of(first), width_of(rest)))
+    room, later = (max(2, width - width_of(prefix)) for prefix in (first, rest))
     rows: list[Row] = [[]]
     used, gap = 0, None
-    for word in _words(spans, look, room):
+    for word in _words(spans, look, min(room, later)):
         size = width_of(word)
         if word[0][0] == "\n":
             rows.append([])
-            used, gap = 0, None
+            used, gap, room = 0, None, later
         elif word[0][0].startswith(" "):
             gap = word
         else:
             if used and used + size + width_of(gap or []) > room:
                 rows.append([])
-                used = 0
+                used, room = 0, later
             elif gap:
                 rows[-1] += gap
                 used += width_of(gap)

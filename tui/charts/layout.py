@@ -54,6 +54,7 @@ def heights(figure: Figure, width: int, look: Look) -> tuple[int, int]:
             top = 1 + (each > 1)
             columns = max(1, width // (sum(margin(figure)) + 12))
             least = count * each if count * each <= 8 else max(8, -(-count // columns) * each)
+            least += (count - 1) * (count * (each + 1) <= 8)
             return top + least, top + count * (each + (count <= 6)) + 2
         case Table():
             top = bool(figure.title)
@@ -66,7 +67,7 @@ def heights(figure: Figure, width: int, look: Look) -> tuple[int, int]:
             return min(most, 9), most
         case Heat() if len(figure.rows) <= 6:
             return len(figure.rows) + 4, len(figure.rows) * (3 if len(figure.rows) < 4 else 2) + 4
-    return 10, max(12, width // 3)
+    return 10 + isinstance(figure, Regions), max(12, width // 3)
 
 
 @dataclass

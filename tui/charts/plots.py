@@ -107,17 +107,26 @@ def draw_regions(canvas: Canvas, figure: Regions) -> None:
     legend = [key(marker(i, look), series_ink(i), n, look) for i, n in enumerate(figure.names)]
     plane = Plane(canvas, figure, legend, Scale.around([], figure.x), Scale.around([], figure.y))
     area, behind = plane.area, {}
+    columns = [_nearest(x, area.width, len(grid[0])) for x in range(area.width)] if grid else []
     for y in range(area.height if grid else 0):
-        row = grid[round(y / max(area.height - 1, 1) * (len(grid) - 1))]
-        for x in range(area.width):
-            region = row[round(x / max(area.width - 1, 1) * (len(row) - 1))] % SERIES
-            cell = (area.x + x, area.y + y)
-            if look.tints:
-                behind[cell] = f" on r{region}"
+        above, middle, below = (
+            grid[_nearest(y + d, area.height, len(grid))] for d in (-0.25, 0, 0.25)
+        )
+        for x, column in enumerate(columns):
+            cell, region = (area.x + x, area.y + y), middle[column] % SERIES
+            upper, lower = above[column] % SERIES, below[column] % SERIES
+            behind[cell] = f" on r{region}" if look.tints else " bold"
+            if not look.tints:
+                canvas.put(*cell, PATTERNS[region], series_ink(region))
+            elif upper == lower or look.ascii:
                 canvas.put(*cell, " ", behind[cell])
             else:
-                canvas.put(*cell, PATTERNS[region], series_ink(region))
+                canvas.put(*cell, "▀", f"r{upper} on r{lower}")
     for across, up, label in figure.points:
         if spot := plane.cell(plane.shares(across, up)):
-            ink = series_ink(label) + behind.get(spot, "" if look.tints else " bold")
+            ink = series_ink(label) + behind.get(spot, "")
             canvas.put(*spot, marker(label, look), ink)
+
+
+def _nearest(cell: float, cells: int, entries: int) -> int:
+    return max(0, min(round(cell / max(cells - 1, 1) * (entries - 1)), entries - 1))

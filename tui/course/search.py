@@ -54,4 +54,4 @@ def _words(step: Step) -> str:
 
 
 def _plain(markdown: str) -> str:
-    return " ".join(re.sub(r"\*\*|`", "", markdown).split())
+    return " ".join(re.sub(r"\*+(?=\S)|(?<=\S)\*+|`|- (?=\*\*)", "", markdown).split())

@@ -42,6 +42,7 @@ class CourseMap(Menu):
 
     def lay_out(self, width: int, height: int) -> None:
         self.detail.styles.height = "1fr" if self.wide else max(2, min(height - 20, 12))
+        self.detail.styles.width = width - 72 if self.wide else width
 
     def heading(self) -> tuple[str, Row]:
         done = sum(record.share_done() == 1 for record in self.app.records())

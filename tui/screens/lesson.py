@@ -23,7 +23,7 @@ from tui.widgets.sheet import Sheet
 if TYPE_CHECKING:
     from tui.app import LogitLab
 
-LEAST_TEXT, USUAL_TEXT = 4, 8  # Rows of text above an experiment, on a narrow screen.
+LEAST_TEXT, USUAL_TEXT = 4, 10  # Rows of text above an experiment, on a narrow screen.
 FIRST_FRAME = 0.03  # Seconds to hold a redraw, so that a quick run costs one and not two.
 
 
@@ -36,7 +36,7 @@ class LessonScreen(View):
         self.reading: Reading | None = None
         self.text_only = False
         self._lab: Lab | None = None
-        self._text_sheet, self._lab_sheet = Sheet(self._text_rows), Sheet(self._lab_rows)
+        self._text_sheet, self._lab_sheet = Sheet(lambda *_: self._text), Sheet(self._lab_rows)
         self._text: list[Row] = []
         self._charts: list[Row] = []
         self._nudged: Question | None = None
@@ -111,7 +111,8 @@ class LessonScreen(View):
         lesson, ids = self.reading.record.lesson, self.app.course.ids
         number = f"{ids.index(lesson.id) + 1}. " if lesson.id in ids else ""
         hand = [("hand raised  ", "warn bold")] if self.app.seat and self.app.seat.hand else []
-        place = (f" step {self.index + 1} of {len(lesson.steps)}", "dim")
+        form = " step {} of {}" if self.wide else "{}/{}"
+        place = (form.format(self.index + 1, len(lesson.steps)), "dim")
         return number + lesson.title, [*hand, *step_marks(self.reading.record, self.index), place]
 
     def lay_out(self, width: int, height: int) -> None:
@@ -141,6 +142,12 @@ class LessonScreen(View):
                 [(waiting, "dim")], width - pane - 3, look
             )
         self._lab_sheet.styles.height = "1fr" if wide or zoomed else len(self._charts)
+        height -= len(self._charts) if lab and not (wide or zoomed or self.text_only) else 0
+        top = wide or height > len(self._text) + 1
+        rows = indented(self._text, [(" " * (1 + wide), "")])
+        self._text = [[]] * top + self.reading.scroll.window(
+            rows, pane, height - top, "Space for more"
+        )
 
     def _read(self, reading: Reading, width: int) -> list[Row]:
         lesson, rows = reading.record.lesson, reading.rows(width, self.look)
@@ -150,13 +157,6 @@ class LessonScreen(View):
         for notice in notices:
             rows = [*wrap([(notice, "warn")], width, self.look), [], *rows]
         return rows
-
-    def _text_rows(self, width: int, height: int) -> list[Row]:
-        if not self.reading:
-            return []
-        top = self.wide or height > len(self._text) + 1
-        rows = indented(self._text, [(" " * (1 + self.wide), "")])
-        return [[]] * top + self.reading.scroll.window(rows, width, height - top, "Space for more")
 
     def _lab_rows(self, width: int, height: int) -> list[Row]:
         return indented(self._charts, [(" ", "")])
@@ -172,6 +172,7 @@ class LessonScreen(View):
         write = partial(self.write_exercise, reading)
         yield Key("e", write, "write the exercise, or else edit the block", "e:write it", exercise)
         read_on = "Space:next step" if scroll.at_end or (lab and lab.zoomed) else "Space:read on"
+        read_on *= not (reading.asking and scroll.at_end)
         first, others = experiment_keys(self, lab, not reading.asking) if lab else ([], [])
         yield from first
         yield Key("space", self._read_on, "read on, and then go to the next step", read_on)

@@ -104,8 +104,7 @@ class View(Screen[None], inherit_bindings=False):
         self._footer.styles.height = footer = len(self._footer_rows(width, 0))
         self.lay_out(width, height - 1 - footer)
         for sheet in self._sheets:
-            if sheet.display:
-                sheet.redraw()
+            sheet.redraw()
 
     def keys(self) -> list[Key]:
         return self.choices or [*self.own_keys(), *self.app.common_keys()]

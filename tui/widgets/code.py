@@ -4,9 +4,7 @@ import keyword
 import re
 from functools import lru_cache
 
-from rich.cells import cell_len, chop_cells
-
-from tui.charts.cells import Row, shown
+from tui.charts.cells import Row, shown, width_of, wrap
 from tui.charts.look import Look
 
 INKS = {"comment": "dim italic", "string": "good", "number": "warn", "keyword": "code"}
@@ -30,14 +28,11 @@ def code_rows(source: str, width: int, look: Look, numbered: bool = False) -> li
             lines[-1].append((shown(text, look), INKS.get(token.lastgroup or "", "")))
     rows: list[Row] = []
     for number, line in enumerate(lines, 1):
-        gutter = f"{number:3}  " if numbered else ""
-        rows.append([(gutter, "dim")])
-        room = left = max(width - len(gutter), 10)
-        for text, ink in line:
-            for part in chop_cells(text, room - 4) if len(text) * 2 > room - 4 else [text]:
-                if cell_len(part) > left:
-                    rows.append([(" " * len(gutter) + "  … ", "faint")])
-                    left = room - 4
-                rows[-1].append((part, ink))
-                left -= cell_len(part)
+        gutter = [(f"{number:3}  " if numbered else "", "dim")]
+        if width_of(gutter + line) <= width:
+            rows.append(gutter + line)
+            continue
+        text = "".join(text for text, _ in line)
+        indent = width_of(gutter) + min(len(text) - len(text.lstrip()), width // 3)
+        rows += wrap(line, width, look, gutter, [(" " * indent + "  … ", "faint")])
     return rows

@@ -32,8 +32,10 @@ class Sheet(Widget):
 
     def redraw(self) -> None:
         width, height = self.size
-        if self._painted_for != (width, height, self.look):
-            self.refresh()
+        if not self.display or self._painted_for != (width, height, self.look):
+            self._painted_for = None
+            if self.display:
+                self.refresh()
             return
         old, self._rows = self._rows, self._paint(width, height)
         changed = [y for y in range(height) if old[y] != self._rows[y]]
