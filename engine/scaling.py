@@ -30,6 +30,12 @@ def affordable(budget: ArrayLike, params: ArrayLike) -> Array:
     return floats(budget) / (6 * floats(params))
 
 
+def short(count: float) -> str:
+    """A count as it is typed: 3e9, or 2.5e10."""
+    lead, power = f"{count:.2e}".split("e")
+    return f"{float(lead):g}e{int(power)}" if count else "0"
+
+
 class Law(NamedTuple):
     """L = E + A/N^α + B/D^β. A law of one size alone has zeros for the other's constants."""
 
@@ -44,6 +50,7 @@ class Law(NamedTuple):
         small_model, little_data = self.terms(params, tokens)
         return self.E + small_model + little_data
 
+    @np.errstate(over="ignore", divide="ignore")  # A law fitted to noise can reach infinity.
     def terms(self, params: ArrayLike, tokens: ArrayLike) -> tuple[Array, Array]:
         """A/N^α and B/D^β."""
         return self.A / floats(params) ** self.alpha, self.B / floats(tokens) ** self.beta

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.data import names
 from engine.language import BATCH, LanguageModel, held_out_loss, learn, parameter_count
-from engine.scaling import Law, Runs, affordable
+from engine.scaling import Law, Runs, affordable, short
 
 BUDGETS = (3e9, 1e10, 3e10)
 WIDTHS = tuple(lead * 2**power for power in range(1, 11) for lead in (2, 3))  # 4, 6, 8, 12, …
@@ -36,7 +36,7 @@ class Run:
         yield 0.0
         source, steps = names.load(), round(self.tokens / BATCH)
         self.model = LanguageModel(self.width, seed=self.seed)
-        self.curve, recent = ([], []), []
+        recent = []
         for seen, loss in learn(self.model, source, self.tokens, self.seed, reports=steps):
             recent.append(loss)
             if len(recent) > steps / 40:
@@ -104,9 +104,3 @@ def standard_sweep(seed: int = 0, budgets: Sequence[float] = BUDGETS) -> Sweep:
 def best_width(law: Law, budget: float) -> int:
     """The one of WIDTHS for which the law predicts the lowest loss at this budget."""
     return min(WIDTHS, key=lambda width: float(law.valley(budget, parameter_count(width))))
-
-
-def short(flop: float) -> str:
-    """A count as it is typed: 3e9, or 2.5e10."""
-    lead, power = f"{flop:.2e}".split("e")
-    return f"{float(lead):g}e{int(power)}" if flop else "0"
