@@ -72,12 +72,6 @@ class LanguageModel:
             pieces.append(-log_softmax(self(contexts).data)[np.arange(len(targets)), targets])
         return np.concatenate(pieces)
 
-    def likeness(self, token: int) -> Array:
-        """The cosine of the angle between this token's embedding and each one: 1 is alike."""
-        rows = self.embeddings.data
-        directions = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-        return directions @ directions[token]
-
 
 def embedding_size(width: int) -> int:
     """How many numbers stand for each token: √width, so that the whole model grows together."""

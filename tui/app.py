@@ -9,10 +9,9 @@ from tui.charts.look import Look
 from tui.course import search
 from tui.course.catalog import Course, Opening
 from tui.course.controls import Settings
-from tui.course.model import Exercise, Lesson
+from tui.course.model import Lesson
 from tui.course.progress import Progress, Record
 from tui.errors import Refusal
-from tui.lab.jobs import Failure
 from tui.lab.worker import Worker
 from tui.screens.course_map import CourseMap
 from tui.screens.lesson import LessonScreen
@@ -155,8 +154,6 @@ class LogitLab(Shell):
         self._save_due = False
         saving = asyncio.get_running_loop().run_in_executor(None, self.progress.store.save)
         saving.add_done_callback(lambda _: self.after("saved", 0, self._tell_notices))
-        if self.seat:
-            self.seat.changed = True
 
     def _tell_notices(self) -> None:
         if notices := self.progress.store.take_notices():
@@ -165,21 +162,17 @@ class LogitLab(Shell):
 
     # The classroom.
 
-    def attempted(
-        self, record: Record, exercise: Exercise, code: str, failure: Failure | None
-    ) -> None:
-        if self.seat:
-            self.seat.attempted(f"{record.lesson.id}/{exercise.id}", code, failure)
-
     def raise_hand(self) -> None:
         if self.seat:
-            self.seat.hand, self.seat.changed = not self.seat.hand, True
+            self.seat.hand = not self.seat.hand
             self.view.say("Your hand is raised." if self.seat.hand else "Your hand is lowered.")
 
     def _attend(self) -> None:
         if self.seat:
             if news := self.seat.attend():
-                self.view.say(news, "warn")
+                told = self.view.message and self.view.message[0][0] == self.seat.NOTICE
+                how = " In a lesson, press J to join." * bool(self.seat.invitation)
+                self.view.say(f"{self.seat.NOTICE} " * bool(told) + news + how, "warn")
                 self.view.redraw()
             self.after("class", 1, self._attend)
 
@@ -187,7 +180,9 @@ class LogitLab(Shell):
         if self.seat and (invitation := self.seat.invitation):
             self.seat.invitation = None
             try:
-                lesson, index, settings = self.course.opening(*invitation)
+                lesson, index, settings = self.course.opening(
+                    invitation.target, invitation.settings
+                )
             except Refusal as refusal:
                 return self.view.say(str(refusal), "bad")
             self.go(lesson, index or 0, settings or None)

@@ -11,6 +11,8 @@ from tui.lab.launch import Supervisor
 
 if TYPE_CHECKING:
     from tui.charts.look import Look
+    from tui.classroom.folder import ClassFolder
+    from tui.course.catalog import Course
 
 
 def take_terminal(ascii: bool, otherwise: str) -> "Look":
@@ -28,6 +30,15 @@ def take_terminal(ascii: bool, otherwise: str) -> "Look":
         os.environ.pop(stale, None)
     gc.disable()  # Until the app is up: importing makes many objects, and no garbage.
     return look
+
+
+def open_dashboard(args: Namespace, room: "ClassFolder", course: "Course") -> int:
+    look = take_terminal(args.ascii, "logitlab class export FOLDER")
+    from tui.dashboard import Dashboard
+
+    app = Dashboard(room, course, look)
+    app.start()
+    return app.return_code or 0
 
 
 def open_app(args: Namespace) -> int:
@@ -51,7 +62,7 @@ def _open(args: Namespace, supervisor: Supervisor) -> int:
     if args.classroom:
         from tui.classroom.seat import Seat
 
-        seat = Seat(args.classroom, course, progress)
+        seat = Seat(args.classroom, progress)
 
     from tui.app import LogitLab
     from tui.lab.worker import Worker

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def categories(cells: list[str]) -> tuple[Array, list[str]]:
     for cell, _ in counts.most_common():
         name = re.sub(r"^(-?\d+)[.,]0{1,2}$", r"\1", " ".join(cell.split()))
         if name.casefold() in words or not is_missing(name):
-            keys[cell] = name.casefold()
+            keys[cell] = normalize("NFKC", name).casefold()
             names.setdefault(keys[cell], name)
     order = sorted(names, key=lambda key: (len(key) if key.isdecimal() else np.inf, key))
     place = {key: i for i, key in enumerate(order)}
@@ -56,7 +57,7 @@ def examine(table: Table, column: int, train: Array) -> Column:
     """Decide what a column holds, from the training rows `train` alone."""
     cells, name = table.cells(column), table.names[column]
     sample = [cell for row in train[:2000] if not is_missing(cell := cells[row])]
-    if sample and sum(map(is_number, sample)) >= 0.8 * len(sample):
+    if sample and sum(is_number(cell, suffixes=False) for cell in sample) >= 0.8 * len(sample):
         return numeric(table, column, train)
     if sum(DATE.match(cell) is not None for cell in sample) > len(sample) / 2:
         return Column("left out: dates or times")
@@ -79,7 +80,7 @@ def examine(table: Table, column: int, train: Array) -> Column:
 
 def numeric(table: Table, column: int, train: Array) -> Column:
     """A column of numbers. Any text among them counts as missing."""
-    values, name = table.numbers(column, strict=False, suffixes=True), table.names[column]
+    values, name = table.numbers(column, strict=False), table.names[column]
     gaps = np.isnan(values)
     known = values[train[~gaps[train]]]
     distinct = np.unique(known)
@@ -111,4 +112,6 @@ def useless(name: str, distinct: int, known: int, rows: int, whole: bool = True)
     numbered = words[-1] in ("number", "no", "nr", "num", "index", "row", "#")
     if whole and ({"id", "uuid"} & set(words) or (numbered and distinct > known / 3)):
         return "an identifier"
+    if {"date", "timestamp"} & set(words):
+        return "dates or times"
     return None

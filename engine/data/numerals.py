@@ -4,6 +4,7 @@ A column is handled as one string with a cell on each line, so one pattern searc
 """
 
 import re
+from functools import cache
 
 import numpy as np
 
@@ -17,6 +18,7 @@ UNITS = "$€£¥%"
 OTHER = {".": ",", ",": "."}
 
 
+@cache
 def pattern(mark: str, suffixes: bool = False) -> str:
     """A regular expression for a number whose decimal mark is `mark`."""
     gap = f"[{OTHER[mark]}{GAPS}]"
@@ -25,15 +27,20 @@ def pattern(mark: str, suffixes: bool = False) -> str:
     power = r"(?:e[-+−]?\d+" + (r"| ?[kmbgt])?" if suffixes else ")?")
     unit = f"[{UNITS}][{GAPS}]?"
     size = rf"{digits}{power}(?:[{GAPS}]?[{UNITS}])?"
-    return rf"(?:[-+−]?(?:{unit})?{size}|{unit}[-−]{size}|\((?:{unit})?{size}\))"
+    return rf"(?:[-+−]?(?:{unit})?{size}|{unit}[-−]{size}|{size}-|\((?:{unit})?{size}\))"
+
+
+def narrow(text: str) -> str:
+    """The text with ordinary digits for the full-width ones of East Asian keyboards."""
+    return re.sub("[０-９．－]", lambda wide: chr(ord(wide[0]) - 0xFEE0), text)
 
 
 def is_missing(cell: str) -> bool:
     return re.fullmatch(MISSING, cell, FLAGS) is not None
 
 
-def is_number(cell: str) -> bool:
-    return re.fullmatch(f"{pattern('.', True)}|{pattern(',', True)}", cell, FLAGS) is not None
+def is_number(cell: str, suffixes: bool = True) -> bool:
+    return any(re.fullmatch(pattern(mark, suffixes), cell, FLAGS) for mark in ".,")
 
 
 def strays(mark: str, suffixes: bool = False) -> re.Pattern[str]:
@@ -61,5 +68,7 @@ def parse(column: str, mark: str, suffixes: bool = False) -> Array:
         column = column.replace(old, "")
     for old, new in ((mark, "."), ("−", "-"), ("(", "-"), ("?", "nan")):
         column = column.replace(old, new)
+    if "-\n" in column or column.endswith("-"):  # Some accounts put the sign last.
+        column = re.sub("^(.+)-$", r"-\1", column, flags=FLAGS)
     values = np.array(column.split("\n"), dtype=np.float64)
     return np.where(np.isfinite(values), values, np.nan)

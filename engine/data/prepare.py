@@ -11,7 +11,8 @@ from engine.data.columns import Column, categories, examine
 from engine.data.examples import Scale, split
 from engine.data.files import DataError, remember_last
 from engine.data.plane import PENGUINS, Limits, Plane
-from engine.data.tables import SEPARATORS, Progress, Table, on_lines, read_table
+from engine.data.rows import SEPARATORS
+from engine.data.tables import Progress, Table, on_lines, read_table
 
 MOST_CLASSES, MOST_NUMBERS, FEWEST_ROWS = 50, 100_000_000, 6
 SHARE = 0.75  # Of the rows, for training.
@@ -26,6 +27,7 @@ class Prepared(Plane):
     """A table's examples. Its plane is that of the two columns that best part the classes."""
 
     rows: int  # As read, with or without a label.
+    label: str
     classes: dict[str, int]
     columns: list[tuple[str, str]]  # Each column's name, and what became of it.
     report: str
@@ -73,14 +75,16 @@ def prepare(path: str | Path, label: str, *, progress: Progress) -> Prepared:
     report = [
         f"{table.file}: {len(table):,} rows, split at {SEPARATORS[table.separator]}; "
         f"{len(train):,} train and {len(held):,} are held out.",
-        f"Predicting {table.names[target]}" + ("." if label else " (a guess: set the label)."),
+        f"Predicting {table.names[target]}" + ("." if label else ", since no label was named."),
         *left_out(verdicts),
         *table.notes,
-        *cautions(table, labels, classes, used, train),
+        *cautions(table, labels, classes, used, train[:2000]),
     ]
     parts = x, labels[train], held_x, labels[held], names, features
     view = plane(used, x, labels[train])
-    return Prepared(*parts, *view, len(table), classes, verdicts, "\n".join(report))
+    return Prepared(
+        *parts, *view, len(table), table.names[target], classes, verdicts, "\n".join(report)
+    )
 
 
 def choose_label(table: Table) -> int:
@@ -89,6 +93,8 @@ def choose_label(table: Table) -> int:
     last = len(table.names) - 1
     for column in dict.fromkeys([*named, last, 0, *range(last, 0, -1)]):
         cells = table.cells(column)
+        if column in named and not any(cells):
+            raise DataError(f"{table.names[column]} is empty. Fill it in, or name another label.")
         if len(set(cells)) <= 20 * MOST_CLASSES:  # Allowing for each one's spellings.
             codes, names = categories(cells)
             known = np.count_nonzero(codes >= 0)
@@ -138,7 +144,7 @@ def cautions(
     for column in columns:
         values = column.values[train]
         pairs = zip(values, labels[train], strict=True)
-        if len(np.unique(values)) == len(classes) and len(set(pairs)) == len(classes):
+        if len(set(values)) == len(set(labels[train])) == len(set(pairs)):
             name = column.features[0].partition(" = ")[0]
             notes.append(f"{name} gives the label away. Would you know it beforehand?")
     return notes

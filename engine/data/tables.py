@@ -1,13 +1,11 @@
 """Reading a table from a text file, as spreadsheets and people really save them."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +13,18 @@ import numpy as np
 from engine.arrays import Array
 from engine.data import numerals
 from engine.data.files import WESTERN, DataError, read_text, remember_last
-from engine.data.numerals import is_missing, is_number
+from engine.data.rows import (
+    SAMPLE,
+    SEPARATORS,
+    TOO_LONG,
+    find_separator,
+    find_start,
+    fitted,
+    split,
+)
 
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 100_000_000, 1_000_000, 1000
-SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-SAMPLE = 300  # The lines that decide the separator and the header.
 
-Row = tuple[int, list[str]]  # A line number, counted from 1, and the cells that start there.
 Progress = Callable[[float], object]
 
 
@@ -114,14 +117,14 @@ def read_table(
     file, text = Path(path).name, read_text(path, MOST_BYTES, WESTERN)
     if text.count("\n") > MOST_ROWS + SAMPLE:
         raise DataError(f"{file} has over {MOST_ROWS:,} rows. Save a part of it as a new file.")
-    lines = text.split("\n")
+    lines = numerals.narrow(text).split("\n")
     del text
     separator = find_separator(file, lines)
-    names, first, notes = find_start(list(islice(split(file, lines, separator), SAMPLE)), header)
+    names, first, titles = find_start(list(islice(split(file, lines, separator), SAMPLE)), header)
     if len(names) > MOST_COLUMNS:
         raise DataError(f"{file} has {len(names):,} columns, and the limit is {MOST_COLUMNS:,}.")
 
-    odd: dict[str, list[int]] = {}
+    odd = {"Skipped, as headings": titles} if titles else {}
     rows = fitted((row for row in split(file, lines, separator) if row[0] >= first), names, odd)
     pieces: list[list[str]] = [[] for _ in names]
     places: list[int] = []
@@ -137,128 +140,12 @@ def read_table(
         )
     if not places:
         raise DataError(f"{file} has no rows of data. Choose a table with a row for each example.")
+    notes = [] if any(names) else ["No header: the columns are numbered."]
     notes += [f"{what}: {on_lines(where)}." for what, where in odd.items()]
     columns = ["\n".join(piece) for piece in pieces]
     kept = [i for i, name in enumerate(names) if name or columns[i].strip()]
     names = distinct([names[i] or f"column {n}" for n, i in enumerate(kept, 1)])
     return Table(file, names, [columns[i] for i in kept], np.array(places), separator, notes)
-
-
-def split(file: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
-    """The rows that aren't empty."""
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line, usual = 1, 0
-    try:
-        for cells in reader:
-            if reader.line_num > line + 50 or (reader.line_num > line and len(cells) < usual):
-                raise csv.Error
-            if any(cells := list(map(str.strip, cells))):
-                usual = len(cells)
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        raise DataError(
-            f'{file}, line {line}: a cell runs on and on. Is a closing " missing?'
-        ) from None
-
-
-def find_separator(file: str, lines: list[str]) -> str:
-    """The separator that gives the most rows of one width. Spaces are the last resort."""
-    sample = list(islice((line for line in lines if line.strip() and line[0] != "#"), SAMPLE))
-
-    def agreeing(separator: str) -> float:
-        widths: Counter[int] = Counter()
-        with suppress(DataError):  # Judge by the rows before a fault. The real reading reports it.
-            widths.update(len(cells) for _, cells in split(file, sample, separator))
-        most = max((count for width, count in widths.items() if width > 1), default=0)
-        share = most / max(widths.total(), 1)
-        return share if separator != " " else 0.3 * (share > 0.8)
-
-    best = max(SEPARATORS, key=agreeing)
-    return best if agreeing(best) else ","
-
-
-def find_start(rows: list[Row], header: bool | None) -> tuple[list[str], int, list[str]]:
-    """The columns' names ("" for none), the line where the data starts, and notes on both."""
-    if not rows:
-        return [""], 0, []
-    body = [cells for _, cells in rows[len(rows) // 2 :]]
-    width = Counter(map(len, body)).most_common(1)[0][0]
-    body = [cells for cells in body if len(cells) == width]
-    columns = [
-        [cell for cell in cells if not is_missing(cell)] for cells in zip(*body, strict=True)
-    ]
-    numeric = [i for i, c in enumerate(columns) if sum(map(is_number, c)) > len(c) / 2]
-    usual = float(np.median([filled(cells) for cells in body]))
-
-    def is_full(cells: list[str]) -> bool:
-        unnamed_index = len(cells) == width and not cells[0] and all(cells[1:])
-        comment = cells[0].startswith("#") and len(cells) != width
-        return (filled(cells) > usual / 2 or unnamed_index) and not comment
-
-    def is_data(cells: list[str]) -> bool:
-        found = [cells[i] for i in numeric if i < len(cells) and not is_missing(cells[i])]
-        return len(cells) >= width - 1 and 2 * sum(map(is_number, found)) >= len(found)
-
-    full = [row for row in rows if is_full(row[1])] or rows
-    if header is None and numeric and not counts_up(full[0][1]):
-        above = full[: next((i for i, row in enumerate(full) if is_data(row[1])), 1)]
-    else:
-        full = [row for row in full if len(row[1]) >= width] or full
-        recurs = any(a and a == b for _, r in full[1:] for a, b in zip(full[0][1], r, strict=False))
-        above = full[:1] if header or (header is None and (numeric or not recurs)) else []
-    first = full[len(above)][0] if len(full) > len(above) else full[-1][0] + 1
-    top = max(above, key=lambda row: filled(row[1]), default=None)
-    if top is None or len(top[1]) < width - 1:
-        top, names, notes = None, [""] * width, ["No header: the columns are numbered."]
-    else:
-        names, notes = top[1], []
-        if len(names) < width:  # R names no column of row names; others end rows with a separator.
-            names = ["", *names] if columns[-1] else [*names, ""]
-        if not any(top[0] < line < first for line, _ in above):
-            first = top[0] + 1
-    if titles := [row[0] for row in rows if row[0] < first and row is not top]:
-        notes.append(f"Skipped as titles: {on_lines(titles)}.")
-    return names, first, notes
-
-
-def filled(cells: list[str]) -> int:
-    return len(cells) - cells.count("")
-
-
-def counts_up(cells: list[str]) -> bool:
-    """Whether this is a header of numbers, such as 0, 1, 2 or 2021, 2022, 2023."""
-    run = [cell for cell in cells if is_number(cell)]
-    whole = len(run) >= 3 and all(cell.isdecimal() and len(cell) < 5 for cell in run)
-    return whole and all(int(b) - int(a) == 1 for a, b in pairwise(run))
-
-
-TOO_LONG = "Skipped, with too many cells"
-
-
-def fitted(rows: Iterable[Row], names: list[str], odd: dict[str, list[int]]) -> Iterator[Row]:
-    """The rows of data, each with a cell for every name. `odd` collects the exceptions."""
-    width = len(names)
-    for line, cells in rows:
-        problem = None
-        if cells == names:
-            problem = "Skipped, as the header again"
-        elif cells[0].lower() in ("total", "totals", "grand total", "sum") and "" in cells:
-            problem = "Skipped, as totals"
-        elif len(cells) != width or (width > 2 and not any(cells[1:])):
-            if cells[0].startswith("#") or (cells[0] and not any(cells[1:])):
-                problem = "Skipped, as remarks"
-            elif any(cells[width:]):
-                problem = TOO_LONG
-            elif any(names[len(cells) :]):
-                odd.setdefault("Too few cells, so the last count as missing", []).append(line)
-            cells = (cells + [""] * width)[:width]
-        if problem:
-            odd.setdefault(problem, []).append(line)
-        else:
-            yield line, cells
 
 
 def distinct(names: list[str]) -> list[str]:

@@ -74,9 +74,9 @@ class Text:
 
     def summary(self) -> str:
         """What was read, in a sentence or two."""
-        said = f"{self.name}: {self.characters:,} characters, {len(self.alphabet):,} tokens."
+        said = f"{self.name}: {self.characters:,} characters, vocabulary {len(self.alphabet):,}."
         if other := np.mean(self.held_out.targets == 0):
-            said += f" {100 * other:.2g}% of those held out are rare or new, and count as {OTHER}."
+            said += f" {100 * other:.3g}% of those held out are rare or new, and count as {OTHER}."
         return said
 
 
@@ -91,4 +91,7 @@ def manual() -> Text:
     """Some English that every Python has: the pages that `help` shows about the language."""
     from pydoc_data.topics import topics
 
-    return Text(" ".join(" ".join(topics.values()).split()), "Python's manual")
+    paragraphs = (part for page in topics.values() for part in page.split("\n\n"))
+    # Tables and code aren't English, and a repeated paragraph could be both trained and tested on.
+    prose = (" ".join(part.split()) for part in paragraphs if part.endswith("."))
+    return Text(" ".join(dict.fromkeys(prose)), "Python's manual")

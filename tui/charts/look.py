@@ -4,7 +4,6 @@ Drawings name their colours with *inks*, such as "dim" or "s0 bold on r1". `s` i
 `r` for decision regions, `h` for the heat ramp and `d` for the signed ramp.
 """
 
-import locale
 import os
 import sys
 from dataclasses import dataclass
@@ -74,11 +73,11 @@ class Look:
 
 
 def locale_is_utf8() -> bool:
-    """Whether the user's locale is UTF-8, seeing through Python's own upgrade of the C locale."""
-    coerced = sys.flags.utf8_mode and "PYTHONUTF8" not in os.environ and sys.version_info < (3, 15)
-    named = os.environ.get("LC_ALL") or os.environ.get("LANG", "")
-    # A UTF-8 locale that SSH passed on counts, even if this host doesn't have it installed.
-    return "utf" in (named if coerced else locale.getencoding()).lower()
+    """Goes by the locale's name: one that SSH passed on counts, even if this host lacks it."""
+    ctype = os.environ.get("LC_CTYPE", "")
+    if sys.flags.utf8_mode and ctype == "C.UTF-8":  # Python's own upgrade of the C locale.
+        ctype = ""
+    return "utf" in (os.environ.get("LC_ALL") or ctype or os.environ.get("LANG", "")).lower()
 
 
 @cache

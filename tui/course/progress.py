@@ -10,6 +10,7 @@ from platformdirs import user_state_path
 from tui.course.catalog import Course
 from tui.course.model import Exercise, Goal, Lesson, Question, Step
 from tui.course.store import Store
+from tui.lab.jobs import Failure
 
 T = TypeVar("T")
 
@@ -62,6 +63,12 @@ class Record:
         self.set("right" if right else "wrong", question.id, True)
         if not self.get("first", question.id, ""):
             self.set("first", question.id, given)
+
+    def attempted(self, exercise: Exercise, code: str, failure: Failure | None) -> None:
+        self.set("failure", exercise.id, failure and str(failure))
+        self.set("fails", exercise.id, failure and self.get("fails", exercise.id, 0) + 1)
+        if not failure:
+            self.set("passed", exercise.id, code)
 
     def missed(self) -> list[Question]:
         """The questions that were answered wrongly, and never yet rightly."""

@@ -39,6 +39,10 @@ class Store:
         with self._changing:
             return self._changes.get(key, self._saved.get(key))
 
+    def entries(self) -> dict[str, Any]:
+        with self._changing:
+            return {k: v for k, v in (self._saved | self._changes).items() if v is not None}
+
     def set(self, key: str, value: Any) -> None:
         if value != self.get(key):
             with self._changing:

@@ -27,8 +27,8 @@ class Grader:
         self.attempt = attempt
         self.solution = define(attempt.function, attempt.solution, "<solution>")
         self.theirs = define(attempt.function, attempt.own_code, OWN)
-        self.mistakes: dict[str, Function] = {}
-        self.caught: set[str] = set()
+        self.mistakes: list[tuple[str, Function]] = []
+        self.caught: set[Function] = set()
         self.outcome = Outcome()
         self.returned_at: int | None = None
 
@@ -41,12 +41,13 @@ class Grader:
             return self.outcome
         if not self.outcome.answers:
             raise ValueError("This exercise's checks never call check(...).")
-        if self.attempt.audit and (missed := [m for m in self.mistakes if m not in self.caught]):
+        missed = [message for message, wrong in self.mistakes if wrong not in self.caught]
+        if self.attempt.audit and missed:
             raise ValueError(f"No check catches this mistake: {missed[0]}")
         return self.outcome
 
     def mistake(self, message: str, wrong: Function) -> None:
-        self.mistakes[message] = wrong
+        self.mistakes.append((message, wrong))
 
     def check(
         self, *args: Any, about: str = "", via: Function | None = None, tolerance: float = 1e-6
@@ -63,9 +64,7 @@ class Grader:
 
         expected = run(self.solution)
         if self.attempt.audit:
-            self.caught |= {
-                m for m, f in self.mistakes.items() if not same(tried(f), expected, tolerance)
-            }
+            self.caught |= {f for _, f in self.mistakes if not same(tried(f), expected, tolerance)}
         details = [("check", about)] if about else []
         details += self.inputs(args, via)
         try:
@@ -85,7 +84,7 @@ class Grader:
             failure = Failure(diagnose(actual, expected), self.returned_at, details)
         finally:
             sys.setprofile(None)
-        for message, wrong in self.mistakes.items():
+        for message, wrong in self.mistakes:
             if same(actual, tried(wrong), tolerance):
                 raised = isinstance(actual, BaseException)
                 failure.message = f"{message} ({failure.message})" if raised else message

@@ -100,9 +100,10 @@ class Runner:
                 return Outcome(answers=[self.probe(probe, scope) for probe in job.probes])
 
     def probe(self, expression: str, scope: dict[str, Any]) -> Any:
-        variables = {k: v for k, v in scope.items() if v is not makers.MAKERS.get(k)}
+        shown = self.frame.values  # After show(entropy=entropy(p)), the name means the number.
+        variables = {k: v for k, v in scope.items() if not (k in shown and callable(v))}
         try:
-            return makers.plain(eval(expression, {"np": np, **self.frame.values, **variables}))
+            return makers.plain(eval(expression, {"np": np, **shown, **variables}))
         except Exception as error:
             return Failure(f"{type(error).__name__}: {error}")
 

@@ -22,6 +22,7 @@ class ExerciseScreen(EditorScreen):
     def __init__(self, reading: Reading, exercise: Exercise, on_pass: Callable[[], None]) -> None:
         super().__init__(reading.record, "draft", exercise.id, exercise.starter)
         self.exercise, self.on_pass = exercise, on_pass
+        self.record.progress.store.set("writing", f"{self.record.lesson.id}/{exercise.id}")
         parts = reading.step.parts
         self.statement = "\n\n".join(
             p for p in parts[: parts.index(exercise)] if isinstance(p, str)
@@ -78,10 +79,9 @@ class ExerciseScreen(EditorScreen):
         def judged(news: Frame | Outcome) -> None:
             if isinstance(news, Outcome):
                 self.outcome, self.checking, self._latest = news, False, "verdict"
+                self.record.attempted(self.exercise, code, news.failure)
                 if not news.failure:
-                    self.record.set("passed", self.exercise.id, code)
                     self.on_pass()
-                self.app.attempted(self.record, self.exercise, code, news.failure)
                 self.app.view.redraw()
 
         self.checking, self._latest = True, "verdict"

@@ -18,11 +18,12 @@ class Pager(View):
         content: Callable[[int, Look], list[Row]],
         keys: Sequence[Key] = (),
         closes: str = "",
+        live: bool = False,
     ) -> None:
-        """`closes` is the key that opened this, which closes it again."""
+        """`closes` is the key that opened this, and closes it again. `live` content can change."""
         super().__init__()
         self.caption, self.content, self.extra_keys, self.closes = title, content, keys, closes
-        self.scroll = Scroll()
+        self.scroll, self.live = Scroll(), live
         self._made: dict[tuple[int, Look], list[Row]] = {}
 
     def body(self) -> ComposeResult:
@@ -37,7 +38,7 @@ class Pager(View):
         yield from scroll_keys(self.scroll)
 
     def _paint(self, width: int, height: int) -> list[Row]:
-        if (key := (width, self.look)) not in self._made:
+        if (key := (width, self.look)) not in self._made or self.live:
             self._made = {key: [[], *indented(self.content(width - 3, self.look), [("  ", "")])]}
         return self.scroll.window(self._made[key], width, height)
 
