@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Array, floats
 from engine.scaling import short
-from engine.study import CANT, Study, Undetermined
+from engine.study import Study, Undetermined
 from engine.sweep import Run, Sweep
 
 ALLOWANCE = 5e10  # FLOP, for all of the practice runs together.
@@ -41,7 +41,7 @@ def read_widths(typed: str) -> set[int]:
     """The different widths in a list that is separated by spaces or commas."""
     words = re.findall(r"[^\s,;]+", typed)
     for word in words:
-        if not (word.isdecimal() and NARROWEST <= int(word) <= WIDEST):
+        if not (word.isdecimal() and len(word) < 9 and NARROWEST <= int(word) <= WIDEST):
             raise AgainstTheRules(
                 f"{word[:20]!r} isn't a width. Type whole numbers from {NARROWEST} to {WIDEST}, "
                 "such as 16 32 64."
@@ -51,8 +51,12 @@ def read_widths(typed: str) -> set[int]:
 
 def plausible_laws(sweep: Sweep) -> Array:
     """The bootstrap's laws for a finished sweep: a row of (E, A, B, α, β) for each."""
+    if len({run.width for run in sweep.runs}) < 3:
+        raise Undetermined("A valley has two walls and a bottom. Try three widths or more.")
+    if len(sweep.budgets) < 2:
+        raise Undetermined("One price can't show how the bottom moves. Buy runs at another too.")
     if len(sweep.runs) < 6:
-        raise Undetermined(f"{CANT} five constants and their intervals. Buy six runs or more.")
+        raise Undetermined("The law has five constants. Buy six runs or more.")
     study = Study(sweep.results())
     if not study.laws or len(study.runs.sizes) < 2:
         raise Undetermined(study.doubts[0])
@@ -89,8 +93,12 @@ def penalties(low: float, high: float, actual: ArrayLike, floor: float) -> dict[
 
 
 def points_for(low: float, high: float, actual: ArrayLike, floor: float) -> Array:
-    """The score: 100 less the penalties, and never below 0."""
-    return np.maximum(100 - sum(penalties(low, high, actual, floor).values()), 0)
+    """The score: 100 less the penalties.
+
+    It can be negative. If it stopped at 0, a wild miss would cost no more than a bad one, and a
+    bluff would score better than an honest interval.
+    """
+    return floats(100 - sum(penalties(low, high, actual, floor).values()))
 
 
 def check_interval(low: float, high: float) -> None:

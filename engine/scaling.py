@@ -76,8 +76,6 @@ class Law(NamedTuple):
 HOFFMANN = Law(E=1.69, A=406.4, B=410.7, alpha=0.34, beta=0.28)
 # Besiroglu et al. 2024, "Chinchilla Scaling: A replication attempt": a refit of the same runs.
 BESIROGLU = Law(E=1.8172, A=477.84, B=2143.86, alpha=0.3473, beta=0.3672)
-# Kaplan et al. 2020, "Scaling Laws for Neural Language Models": exponents of laws with no floor.
-KAPLAN = {"alpha": 0.076, "beta": 0.095}
 
 
 @dataclass(frozen=True)

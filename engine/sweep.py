@@ -35,9 +35,8 @@ class Run:
         """Spend the budget. Yields the share spent so far: 0 first, and 1 once `loss` is known."""
         yield 0.0
         source, steps = names.load(), round(self.tokens / BATCH)
-        self.model = LanguageModel(self.width, seed=self.seed)
-        recent = []
-        for seen, loss in learn(self.model, source, self.tokens, self.seed, reports=steps):
+        model, recent = LanguageModel(self.width, seed=self.seed), []
+        for seen, loss in learn(model, source, self.tokens, self.seed, reports=steps):
             recent.append(loss)
             if len(recent) > steps / 40:
                 self.curve[0].append(seen / BATCH / steps)
@@ -45,7 +44,7 @@ class Run:
                 recent = []
             if seen % (32 * BATCH) == 0:
                 yield seen / BATCH / (steps + 1)
-        self.loss = held_out_loss(self.model, source)
+        self.loss = held_out_loss(model, source)
         yield 1.0
 
 
