@@ -1,7 +1,7 @@
 """Opening the learner's own files, and saying plainly what is wrong when one can't be read."""
 
 import stat
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -10,23 +10,34 @@ from charset_normalizer import from_bytes
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# The fewer the candidates, the surer the choice. A table has too few words to tell many apart.
-WESTERN = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252")
-WORLD = (
-    *WESTERN,
-    *("cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874"),
-    *("cp932", "euc_jp", "gb18030", "big5", "cp949"),
-)
+# Settings for charset-normalizer. Prose has words enough to tell many encodings apart, though
+# not two Latin code pages: with both, ñ and ã are often taken for ń and ă.
+UNICODE_OR_WESTERN = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
+PROSE: dict[str, Any] = {
+    "cp_isolation": [
+        *(*UNICODE_OR_WESTERN, "utf_16_le", "utf_16_be"),
+        *("cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874"),
+        *("cp932", "euc_jp", "gb18030", "big5", "cp949"),
+    ]
+}
+# A table's € or − in every row looks like a wrong decoding, and good UTF-8 would be passed over.
+# So it gets no sample to judge the look by, and the first encoding that fits every byte wins.
+TABLE: dict[str, Any] = {"cp_isolation": UNICODE_OR_WESTERN, "steps": 1, "chunk_size": 1}
 
 
 class DataError(ValueError):
     """Something is wrong with a file. The message names the cause and the remedy."""
 
 
-def read_text(path: str | Path, most_bytes: int, encodings: Sequence[str] = WORLD) -> str:
-    """The text of a file in any of these encodings, with every line ending as \\n."""
+def read_text(path: str | Path, most_bytes: int) -> str:
+    """The text of a table or a list."""
+    return decode(path, most_bytes, TABLE)[0]
+
+
+def decode(path: str | Path, most_bytes: int, kind: dict[str, Any]) -> tuple[str, list[str]]:
+    """A file's text, with every line ending as \\n, and a note if its encoding is a guess."""
     name = Path(path).name
-    match = from_bytes(read_bytes(path, most_bytes), cp_isolation=list(encodings)).best()
+    match = from_bytes(read_bytes(path, most_bytes), preemptive_behaviour=False, **kind).best()
     if match is None or "\0" in (text := str(match)):
         raise DataError(
             f"{name} is binary, or text in an unusual encoding. "
@@ -34,7 +45,11 @@ def read_text(path: str | Path, most_bytes: int, encodings: Sequence[str] = WORL
         )
     if not text or text.isspace():
         raise DataError(f"{name} is empty. Choose a file with something in it.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    note = f"Read as {match.encoding}. If letters look wrong, save it as UTF-8."
+    notes = [] if match.encoding.startswith(("ascii", "utf")) else [note]
+    del match  # It holds the bytes, and would keep this text alive beside its copies.
+    text = text.replace("\r\n", "\n")
+    return text.replace("\r", "\n"), notes
 
 
 def read_bytes(path: str | Path, most_bytes: int) -> bytes:

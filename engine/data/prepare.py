@@ -1,5 +1,6 @@
 """From a table to examples: choose the label, hold some rows out, and make the features."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,18 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.columns import Column, categories, examine
+from engine.data.cautions import cautions, leaks, left_out
+from engine.data.columns import DATE, Column, categories, examine
 from engine.data.examples import Scale, split
 from engine.data.files import DataError, remember_last
+from engine.data.numerals import is_number
 from engine.data.plane import PENGUINS, Limits, Plane
 from engine.data.rows import SEPARATORS
-from engine.data.tables import Progress, Table, on_lines, read_table
+from engine.data.tables import Progress, Table, read_table
 
 MOST_CLASSES, MOST_NUMBERS, FEWEST_ROWS = 50, 100_000_000, 6
 SHARE = 0.75  # Of the rows, for training.
 LABEL_NAMES = (
-    *("label", "class", "target", "species", "outcome", "diagnosis", "survived", "churn"),
-    *("quality", "variety", "y"),
+    *("label", "target", "outcome", "diagnosis", "survived", "churn", "class", "species"),
+    *("quality", "variety"),
 )
 
 
@@ -29,8 +32,8 @@ class Prepared(Plane):
     rows: int  # As read, with or without a label.
     label: str
     classes: dict[str, int]
-    columns: list[tuple[str, str]]  # Each column's name, and what became of it.
-    report: str
+    columns: dict[str, str]  # What became of each column.
+    notes: list[str]  # What was read, skipped and assumed.
 
 
 def load(path: str, label: str = "", progress: Progress = lambda share: None) -> Prepared:
@@ -58,11 +61,11 @@ def prepare(path: str | Path, label: str, *, progress: Progress) -> Prepared:
         if i != target and table.columns[i] == table.columns[target]:
             columns[-1] = Column("left out: a copy of the label")
         progress(0.5 + 0.5 * i / len(table.names))
-    verdicts = [(name, column.verdict) for name, column in zip(table.names, columns, strict=True)]
+    verdicts = {name: column.verdict for name, column in zip(table.names, columns, strict=True)}
     used = [column for column in columns if column.features]
     features = [feature for column in used for feature in column.features]
     if not used:
-        listed = "; ".join(f"{name}, {verdict}" for name, verdict in verdicts[:8])
+        listed = "; ".join(f"{name}, {verdict}" for name, verdict in list(verdicts.items())[:8])
         raise DataError(f"{table.file} has no column to learn from: {listed}.")
     if len(features) * len(labelled) > MOST_NUMBERS:
         raise DataError(
@@ -72,25 +75,28 @@ def prepare(path: str | Path, label: str, *, progress: Progress) -> Prepared:
     x, held_x = encode(used, train), encode(used, held)
 
     classes = dict(zip(names, np.bincount(labels[labelled]).tolist(), strict=True))
-    report = [
-        f"{table.file}: {len(table):,} rows, split at {SEPARATORS[table.separator]}; "
-        f"{len(train):,} train and {len(held):,} are held out.",
-        f"Predicting {table.names[target]}" + ("." if label else ", since no label was named."),
+    notes = [
+        f"{table.file}: {len(table):,} rows, split at {SEPARATORS[table.separator]}.",
+        f"Predicting {table.names[target]}{'' if label else ' (a guess)'} from {len(used):,} of "
+        f"{len(columns) - 1:,} columns, with {len(held):,} rows held out.",
+        *leaks(used, labels, train, held),
         *left_out(verdicts),
         *table.notes,
-        *cautions(table, labels, classes, used, train[:2000]),
+        *cautions(table, labels, classes, used),
     ]
     parts = x, labels[train], held_x, labels[held], names, features
     view = plane(used, x, labels[train])
-    return Prepared(
-        *parts, *view, len(table), table.names[target], classes, verdicts, "\n".join(report)
-    )
+    return Prepared(*parts, *view, len(table), table.names[target], classes, verdicts, notes)
 
 
 def choose_label(table: Table) -> int:
-    """Of the columns with few values: one with a label's name, the last, the first, or any."""
-    named = [column for name in LABEL_NAMES if (column := table.lookup(name)) is not None]
-    last = len(table.names) - 1
+    """Of the columns with few values: one with a label's name, the last, the first, or any.
+
+    Columns of years, dates or measurements are the last resort.
+    """
+    usual = LABEL_NAMES if table.lookup("x") is not None else (*LABEL_NAMES, "y")
+    named = [column for name in usual if (column := table.lookup(name)) is not None]
+    last, unlikely = len(table.names) - 1, []
     for column in dict.fromkeys([*named, last, 0, *range(last, 0, -1)]):
         cells = table.cells(column)
         if column in named and not any(cells):
@@ -99,10 +105,23 @@ def choose_label(table: Table) -> int:
             codes, names = categories(cells)
             known = np.count_nonzero(codes >= 0)
             if 2 <= len(names) <= min(MOST_CLASSES, known / 2) and known > len(cells) / 2:
-                return column
+                if column in named or not is_measure(names):
+                    return column
+                unlikely.append(column)
+    if unlikely:
+        return unlikely[0]
     raise DataError(
         f"No column of {table.file} looks like a label, which has 2 to {MOST_CLASSES} classes "
         "that recur. Name one as the label, or add one."
+    )
+
+
+def is_measure(values: list[str]) -> bool:
+    """Whether a column with these values holds years, dates or amounts. Classes count 0, 1, 2…"""
+    if not all(map(is_number, values)):
+        return all(map(DATE.match, values))
+    return not all(re.fullmatch(r"[-+]?\d\d?", value) for value in values) or (
+        len(values) > 10 and min(map(int, values)) > 1
     )
 
 
@@ -125,29 +144,6 @@ def encode(columns: list[Column], rows: Array) -> Array:
         x[:, start : start + len(column.features)] = column.encode(rows)
         start += len(column.features)
     return x
-
-
-def left_out(verdicts: list[tuple[str, str]]) -> list[str]:
-    found = [f"{name} ({v.partition(': ')[2]})" for name, v in verdicts if v.startswith("left out")]
-    return [f"Left out: {', '.join(found)}."] if found else []
-
-
-def cautions(
-    table: Table, labels: Array, classes: dict[str, int], columns: list[Column], train: Array
-) -> list[str]:
-    """What the learner should know before trusting the accuracy."""
-    notes = []
-    if unlabelled := table.lines[labels < 0].tolist():
-        notes.append(f"Skipped, with no label: {on_lines(unlabelled)}.")
-    if rare := [f"{name} ({count})" for name, count in classes.items() if count < 20]:
-        notes.append(f"Too few rows to judge well: {', '.join(rare)}.")
-    for column in columns:
-        values = column.values[train]
-        pairs = zip(values, labels[train], strict=True)
-        if len(set(values)) == len(set(labels[train])) == len(set(pairs)):
-            name = column.features[0].partition(" = ")[0]
-            notes.append(f"{name} gives the label away. Would you know it beforehand?")
-    return notes
 
 
 def plane(

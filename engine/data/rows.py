@@ -50,35 +50,47 @@ def find_separator(file: str, lines: list[str]) -> str:
         with suppress(DataError):  # Judge by the rows before a fault. The real reading reports it.
             widths.update(len(cells) for _, cells in split(file, sample, separator))
         most = max((count for width, count in widths.items() if width > 1), default=0)
-        share = most / max(widths.total(), 1)
-        return share if separator != " " else 0.3 * (share > 0.8)
+        if separator == " ":  # Nearly every row must agree, though the header may be short.
+            return 0.3 * (most > 1 and most + 1 > 0.8 * widths.total())
+        return most / max(widths.total(), 1)
 
     best = max(SEPARATORS, key=agreeing)
     return best if agreeing(best) else ","
 
 
-def find_start(rows: list[Row], header: bool | None) -> tuple[list[str], int, list[int]]:
+def find_start(file: str, rows: list[Row]) -> tuple[list[str], int, list[int]]:
     """The columns' names ("" for none), the line where the data starts, and the lines of titles."""
     if not rows:
         return [""], 0, []
     shape = Shape(rows)
     full = [row for row in rows if shape.is_full(row[1])] or rows
-    if header is None and shape.numeric and not shape.counts_up(full[0][1]):
-        above = full[: next((i for i, row in enumerate(full) if shape.is_data(row[1])), 1)]
+    if shape.numeric and not shape.counts_up(full[0][1]):
+        # A title such as "Exported, 2024" can pass for data, but it is shorter than the header.
+        complete = next(i for i, row in enumerate(full) if filled(row[1]) >= shape.filled)
+        skip = complete if shape.is_words(full[complete][1]) else 0
+        above = full[: next((i for i in range(skip, len(full)) if shape.is_data(full[i][1])), 1)]
     else:
         full = [row for row in full if len(row[1]) >= shape.width] or full
-        above = full[:1] if header or (header is None and not shape.recurs(full[0][1])) else []
+        above = [] if shape.recurs(full[0][1]) else full[:1]
     top = max(above, key=lambda row: filled(row[1]), default=None)
     if top is None or len(top[1]) < shape.width - 1:
         top, names = None, [""] * shape.width
         first = full[min(len(above), len(full) - 1)][0]
+        line, cells = next((row for row in reversed(rows) if row[0] < first), (0, [""]))
+        if cells[0] == "#" and len(cells) == shape.width + 1:  # As numpy.savetxt writes it.
+            top, names = (line, cells), cells[1:]
+        elif line == first - 1 and shape.is_short_header(cells):
+            raise DataError(
+                f"{file}, line {line}: the header has {len(cells)} names, but the rows have "
+                f'{shape.width} cells. Name every column, and quote any cell such as "1,5".'
+            )
     else:
         names = top[1]
         if len(names) < shape.width:  # R doesn't name its row names; others end rows with a comma.
             names = ["", *names] if shape.columns[-1] else [*names, ""]
         below = (line for line, cells in rows if line > top[0] and not shape.is_units(cells))
         first = next(below, rows[-1][0] + 1)
-    return names, first, [row[0] for row in rows if row[0] < first and row is not top]
+    return names, first, [row[0] for row in rows if row[0] < first and row != top]
 
 
 class Shape:
@@ -120,9 +132,18 @@ class Shape:
         likely = 2 * sum(found) >= len(found) if found else self.recurs(cells)
         return likely and len(cells) >= self.width - 1
 
-    def is_units(self, cells: list[str]) -> bool:
+    def is_words(self, cells: list[str]) -> bool:
+        """Whether it has words wherever the data have numbers, as a header does."""
         found = self.numbers(cells)
         return bool(found) and not any(found) and (len(found) > 1 or not self.recurs(cells))
+
+    def is_units(self, cells: list[str]) -> bool:
+        return self.is_words(cells) or all(map(is_missing, cells))
+
+    def is_short_header(self, cells: list[str]) -> bool:
+        """Decimal commas that aren't quoted can make the rows up to twice as wide."""
+        named = all(cell and not is_number(cell) and cell[0] != "#" for cell in cells)
+        return named and max(2, self.width / 2) <= len(cells) < self.width
 
     def counts_up(self, cells: list[str]) -> bool:
         """Whether this is a header of numbers, such as 0, 1, 2 or 2021, 2022, 2023."""

@@ -1,13 +1,14 @@
 """Reading a table of training runs: which columns hold what, and which rows belong together."""
 
 import re
-from collections import Counter
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.data import numerals
+from engine.data.columns import categories, meaning
 from engine.data.files import DataError
 from engine.data.tables import Table, on_lines, plain_name, read_table
 from engine.scaling import Progress, Runs, affordable, quietly
@@ -27,12 +28,8 @@ USUAL = {
 }
 FILLERS = {"n", "num", "number", "of", "count", "total", "model", "train", "training", "seen"}
 DERIVED = {"per", "ratio", "batch", "vocab", "sec", "s", "std", "stderr", "se", "sd", "log", "ln"}
-UNITS = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9, "t": 1e12}
-UNITS |= {
-    word + plural: 1e3**power
-    for power, word in enumerate(("thousand", "million", "billion", "trillion"), 1)
-    for plural in ("", "s")
-}
+UNITS = {word: 10.0**power for word, power in numerals.POWERS.items()}
+UNITS |= {f"{word}s": unit for word, unit in UNITS.items() if len(word) > 2}
 CORPORA = {"dataset", "corpus", "data", "tokenizer", "tokeniser", "language", "task", "split"}
 
 
@@ -129,13 +126,14 @@ def is_text(table: Table, column: int) -> bool:
 
 def numbers(table: Table, column: int, role: str, notes: list[str]) -> Array:
     """The column's numbers. Sizes may be written 1.3B, or as 1.3 under a name like Params (B)."""
-    name, values = table.names[column], table.numbers(column, suffixes=role != "loss")
     if role == "loss":
-        return values
-    units = [UNITS[word] for word in words(name) if word in UNITS]
-    if units and not re.search("[kmbgt]$", table.columns[column], numerals.FLAGS):
-        notes.append(f"{name} is multiplied by {units[-1]:,.0f}.")
-        return values * units[-1]
+        return table.numbers(column, small=True)
+    name, values = table.names[column], table.numbers(column, suffixes=True)
+    if units := [UNITS[word] for word in words(name) if word in UNITS]:
+        bare = np.array([not cell[-1:].isalpha() for cell in table.cells(column)])
+        if (values[bare] > 0).any():
+            notes.append(f"Plain numbers in {name} are multiplied by {units[-1]:,.0f}.")
+        return np.where(bare, values * units[-1], values)
     if np.any((values > 0) & (values < 10)):
         notes.append(f"{name} has tiny counts. If they are billions, name it '{name} (B)'.")
     return values
@@ -153,12 +151,13 @@ def select(table: Table, where: str) -> tuple[Array, set[int]]:
         if value == "*":
             continue
         cells = table.cells(column)
-        matches = np.array([cell.casefold() == value.casefold() for cell in cells])
+        same = {cell for cell in set(cells) if meaning(cell) == meaning(value)}
+        matches = np.array([cell in same for cell in cells])
         if numerals.is_number(value) and not is_text(table, column):  # 20 matches 20.0.
             matches |= table.numbers(column, False, True) == numerals.parse(value, ".", True)
         if not (matches & wanted).any():
-            there = dict.fromkeys(cell for cell, keep in zip(cells, wanted, strict=True) if keep)
-            raise DataError(f"No row has {name}={value}. Choose from {either(list(there))}.")
+            there = categories(list(compress(cells, wanted)))[1] or ["an empty value"]
+            raise DataError(f"No row has {name}={value}. Choose from {either(there)}.")
         wanted &= matches
     return wanted, named
 
@@ -187,15 +186,15 @@ def check_pooling(table: Table, column: int, rows: Array, runs: Runs) -> list[st
     is_corpus = plain_name(name).removesuffix("name") in CORPORA
     if not is_corpus and not is_text(table, column):
         return []
-    cells = [c.casefold() for c, keep in zip(table.cells(column), rows, strict=True) if keep]
-    groups = Counter(cell for cell in cells if not numerals.is_missing(cell))
+    codes, groups = categories(list(compress(table.cells(column), rows)))
+    cells = codes.tolist()
     if len(groups) < 2 or (not is_corpus and 3 * len(groups) > len(cells)):
         return []  # One group, or a name for each run.
     sizes = list(zip(*(size.tolist() for size in runs.sizes.values()), strict=True))
     if is_corpus or len(set(zip(sizes, cells, strict=True))) > len(set(sizes)):
         raise DataError(
-            f"{table.file} mixes runs whose {name} is {either(list(groups))}. Choose one, as in "
-            f"--where '{name}={next(iter(groups))}', or pool them with --where '{name}=*'."
+            f"{table.file} mixes runs whose {name} is {either(groups)}. Choose one, as in "
+            f"--where '{name}={groups[0]}', or pool them with --where '{name}=*'."
         )
     if len({(size[0], cell) for size, cell in zip(sizes, cells, strict=True)}) == len(groups):
         return []  # A name for each size of model.

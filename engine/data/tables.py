@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data import numerals
-from engine.data.files import WESTERN, DataError, read_text, remember_last
+from engine.data.files import TABLE, DataError, decode, remember_last
 from engine.data.rows import (
     SAMPLE,
     SEPARATORS,
@@ -23,7 +23,7 @@ from engine.data.rows import (
     split,
 )
 
-MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 100_000_000, 1_000_000, 1000
+MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 150_000_000, 1_000_000, 1000
 
 Progress = Callable[[float], object]
 
@@ -68,24 +68,36 @@ class Table:
             f"Give a number from 1 to {len(self.names)}, or one of: {listed}."
         )
 
-    def numbers(self, column: int, strict: bool = True, suffixes: bool = False) -> Array:
+    def numbers(
+        self, column: int, strict: bool = True, suffixes: bool = False, small: bool = False
+    ) -> Array:
         """The column as floats (rows,), with NaN where a value is missing.
 
         Other text is an error, or NaN too if not `strict`. `suffixes` allows 70M and 1.3B.
+        With `small`, a column that is all like 3,125 or 3.125 has decimals, and not thousands.
         """
         text = self.columns[column]
-        mark = numerals.evident_mark(text, suffixes) or self.usual_mark(column, suffixes)
+        mark = numerals.evident_mark(text, suffixes) or self.usual_mark(column, suffixes, small)
         if strict and (stray := numerals.strays(mark, suffixes).search(text)):
             raise DataError(f"{self.quote(column, stray)} isn't a number. Correct or empty it.")
         return numerals.parse(text, mark, suffixes)
 
-    def usual_mark(self, column: int, suffixes: bool) -> str:
+    def usual_mark(self, column: int, suffixes: bool, small: bool) -> str:
         """The decimal mark for a column that doesn't show its own, such as one of 1,250 and 980."""
-        number = numerals.pattern(".", suffixes)
-        doubt = re.search(rf"^(?=.*[.,]){number}$", self.columns[column], numerals.FLAGS)
-        if doubt and len(self.marks) == 1:
+        text, number = self.columns[column], numerals.pattern(".", suffixes)
+        if not ("." in text or "," in text):
+            return "."
+        if not (doubt := re.search(rf"^(?=.*[.,]){number}$", text, numerals.FLAGS)):
+            return "."
+        if len(self.marks) == 1:
             return next(iter(self.marks))
-        if doubt and ("," in doubt[0] or self.separator == ";"):
+        mark = "," if "," in doubt[0] else "."
+        plain = len(re.findall(rf"^(?!.*[.,]){number}$", text, numerals.FLAGS))
+        if plain >= 3 and text.count(mark) >= 10 and not suffixes:
+            return numerals.OTHER[mark]  # Were these decimals, some would have one or two places.
+        if small and not plain:
+            return mark
+        if mark == "," or self.separator == ";":
             raise DataError(
                 f"{self.quote(column, doubt)} is ambiguous: its mark could separate thousands "
                 "or decimals. Save the numbers without thousands marks, or with another decimal."
@@ -110,17 +122,19 @@ def plain_name(name: str) -> str:
 
 
 @remember_last
-def read_table(
-    path: str | Path, header: bool | None = None, *, progress: Progress = lambda share: None
-) -> Table:
-    """The table in a file. Whether it has a header is worked out, unless `header` says."""
-    file, text = Path(path).name, read_text(path, MOST_BYTES, WESTERN)
+def read_table(path: str | Path, *, progress: Progress = lambda share: None) -> Table:
+    """The table in a file. Its separator is worked out, and so is whether it has a header."""
+    file = Path(path).name
+    text, notes = decode(path, MOST_BYTES, TABLE)
+    if re.match(r'\s*(\[\s*)?\{\s*"', text):
+        raise DataError(f"{file} holds JSON. Save it as CSV, with a row for each example.")
     if text.count("\n") > MOST_ROWS + SAMPLE:
         raise DataError(f"{file} has over {MOST_ROWS:,} rows. Save a part of it as a new file.")
-    lines = numerals.narrow(text).split("\n")
+    lines = text.split("\n")
     del text
+    lines = [line if line.isascii() else numerals.narrow(line) for line in lines]
     separator = find_separator(file, lines)
-    names, first, titles = find_start(list(islice(split(file, lines, separator), SAMPLE)), header)
+    names, first, titles = find_start(file, list(islice(split(file, lines, separator), SAMPLE)))
     if len(names) > MOST_COLUMNS:
         raise DataError(f"{file} has {len(names):,} columns, and the limit is {MOST_COLUMNS:,}.")
 
@@ -140,7 +154,7 @@ def read_table(
         )
     if not places:
         raise DataError(f"{file} has no rows of data. Choose a table with a row for each example.")
-    notes = [] if any(names) else ["No header: the columns are numbered."]
+    notes += [] if any(names) else ["No header: the columns are numbered."]
     notes += [f"{what}: {on_lines(where)}." for what, where in odd.items()]
     columns = ["\n".join(piece) for piece in pieces]
     kept = [i for i, name in enumerate(names) if name or columns[i].strip()]

@@ -2,14 +2,14 @@
 
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.files import DataError, read_text, remember_last
+from engine.data.files import PROSE, DataError, decode, remember_last
 from engine.data.tokens import CONTEXT, Examples, examples_at
 
 MOST_BYTES = 60_000_000
@@ -25,8 +25,8 @@ class Text:
     The alphabet comes from the training stretches alone, with the commonest character first.
     """
 
-    def __init__(self, text: str, name: str = "The text") -> None:
-        self.name, self.characters = name, len(text)
+    def __init__(self, text: str, name: str = "The text", notes: Sequence[str] = ()) -> None:
+        self.name, self.characters, self.notes = name, len(text), notes
         if len(text) < LEAST_CHARACTERS:
             raise DataError(
                 f"{name} is too short to hold a part out: it needs at least {LEAST_CHARACTERS} "
@@ -77,13 +77,20 @@ class Text:
         said = f"{self.name}: {self.characters:,} characters, vocabulary {len(self.alphabet):,}."
         if other := np.mean(self.held_out.targets == 0):
             said += f" {100 * other:.3g}% of those held out are rare or new, and count as {OTHER}."
-        return said
+        return " ".join([said, *self.notes])
 
 
 @remember_last
-def load(path: str | Path) -> Text:
+def load(path: str | Path, *, progress: Callable[[float], object] = lambda share: None) -> Text:
     """The text in a file. A letter and its accent count as one character, however it was saved."""
-    return Text(unicodedata.normalize("NFC", read_text(path, MOST_BYTES)), Path(path).name)
+    text, notes = decode(path, MOST_BYTES, PROSE)
+    pieces, start = [], 0
+    while start < len(text):  # Cut at spaces, so that no letter is parted from its accent.
+        end = text.find(" ", start + 1_000_000) + 1 or len(text)
+        pieces.append(unicodedata.normalize("NFC", text[start:end]))
+        progress((start := end) / len(text))
+    del text
+    return Text("".join(pieces), Path(path).name, notes)
 
 
 @cache

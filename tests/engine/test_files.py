@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from engine.data.files import DataError, read_text, remember_last
+from engine.data.files import PROSE, DataError, decode, read_text, remember_last
 
 GERMAN = "Als die Tür aufging, saß der müde Käfer schon draußen auf der Straße.\n" * 20
 RUSSIAN = "Утром мы пошли в лес, а вечером долго сидели дома и читали книгу.\n" * 20
@@ -18,7 +18,7 @@ JAPANESE = "今日は天気がいいので、公園でお弁当を食べてか�
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_text_reads_the_same_however_it_was_saved(tmp_path, text, encoding, ending):
     (path := tmp_path / "a.txt").write_bytes(text.replace("\n", ending).encode(encoding))
-    assert read_text(path, 10**6) == text
+    assert decode(path, 10**6, PROSE)[0] == text
 
 
 @pytest.mark.parametrize(
@@ -37,6 +37,8 @@ def test_unreadable_contents_are_named(tmp_path, contents, cause):
     (path := tmp_path / "a.txt").write_bytes(contents)
     with pytest.raises(DataError, match=cause):
         read_text(path, 1000)
+    with pytest.raises(DataError, match=cause):
+        decode(path, 1000, PROSE)
 
 
 def test_what_is_not_a_file_is_named(tmp_path):

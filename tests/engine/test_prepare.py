@@ -40,6 +40,7 @@ def test_no_file_means_the_penguins():
         (["1", "1.0", "10", "2"], {"1": 40, "2": 20, "10": 20}),
         (["sí", "sí", "si\u0301", "no"], {"no": 20, "sí": 60}),
         (["None", "mild", "NA", ""], {"mild": 20, "None": 20}),
+        ([">50K", ">50K", ">50K.", "less"], {">50K": 60, "less": 20}),
         (["+", "-", "+", "?"], {"+": 40, "-": 20}),
     ],
 )
@@ -48,7 +49,7 @@ def test_labels_are_tidied(load, labels, classes):
     assert list(data.classes.items()) == list(classes.items())
     assert data.rows == N
     assert len(data.labels) + len(data.held_labels) == sum(classes.values())
-    assert ("no label" in data.report) == (sum(classes.values()) < N)
+    assert ("no label" in " ".join(data.notes)) == (sum(classes.values()) < N)
 
 
 def test_the_label_is_chosen_by_name_and_then_by_place(load):
@@ -56,6 +57,36 @@ def test_the_label_is_chosen_by_name_and_then_by_place(load):
     assert load({"size": SIZES, "Class": LABELS, "flag": flags}).label == "Class"
     assert load({"kind": LABELS, "size": SIZES, "flag": flags}).label == "flag"
     assert load({"kind": LABELS, "flag": flags, "size": SIZES}).label == "kind"
+    assert load({"x": SIZES, "y": [i % 7 for i in range(N)], "kind": LABELS}).label == "kind"
+    assert load({"class": LABELS, "survived": flags, "size": SIZES}).label == "survived"
+
+
+@pytest.mark.parametrize(
+    "values", [[2007, 2008], range(20, 36), [0.5, 1.5], ["2024-01-01", "2024-02-01"]]
+)
+def test_years_dates_and_amounts_are_the_label_only_if_nothing_else_can_be(load, values):
+    last = (list(values) * N)[:N]
+    assert load({"size": SIZES, "kind": LABELS, "last": last}).label == "kind"
+    assert load({"size": SIZES, "last": last}).label == "last"
+
+
+@pytest.mark.parametrize(
+    "form", ["{} kg", "{}cm", "{} m", "{} °C", "{}km/h", "CHF {}", "R$ {}", "₹{}", "{}%", "{}k"]
+)
+def test_a_unit_in_every_cell_changes_nothing(load, form):
+    sizes = [abs(size) for size in SIZES]
+    data = load({"size": [form.format(size) for size in sizes], "label": LABELS})
+    assert_allclose(data.x, load({"size": sizes, "label": LABELS}).x, atol=1e-6)
+
+
+def test_a_number_in_another_unit_is_not_taken_at_face_value(load):
+    data = load({"size": [*(f"{size} kg" for size in SIZES[1:]), "900 g"], "label": LABELS})
+    assert data.columns["size"] == "numbers in kg, 1 filled in"
+
+
+def test_short_sizes_are_put_on_one_scale(load):
+    data = load({"fans": ["950", "1.2k", "15k", "3M", "40", "2k", "7", "1M"] * 10, "label": LABELS})
+    assert_allclose(np.unique(data.xy[:, 0])[-3:], [15e3, 1e6, 3e6], rtol=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +97,7 @@ def test_the_label_is_chosen_by_name_and_then_by_place(load):
         ("tag", [f"N{i}A" for i in range(N)], "an identifier"),
         ("remark", [f"seen by {i}" for i in range(N)], "free text"),
         ("seen", [f"2024-01-0{1 + i % 3}" for i in range(N)], "dates or times"),
+        ("seen", [f"{1 + i % 3}th March 2024" for i in range(N)], "dates or times"),
         ("site", ["north"] * N, "constant"),
         ("dose", [5] * N, "constant"),
         ("spare", [""] * N, "empty"),
@@ -76,13 +108,27 @@ def test_the_label_is_chosen_by_name_and_then_by_place(load):
 def test_useless_columns_are_left_out_with_the_reason(load, name, cells, reason):
     data = load({"size": SIZES, name: cells, "label": LABELS})
     assert data.features == ["size"]
-    assert f"{name} ({reason})" in data.report
+    assert f"{name} ({reason})" in " ".join(data.notes)
 
 
-def test_a_column_that_gives_the_label_away_is_pointed_out(load):
-    data = load({"size": SIZES, "sound": ["mew", "woof"] * 40, "label": LABELS})
-    assert "sound gives the label away" in data.report
-    assert "size gives" not in data.report
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["mew", "woof"] * 40,
+        ["mew", "woof", "purr", "growl"] * 20,
+        [size + 9 * (i % 2) for i, size in enumerate(SIZES)],
+    ],
+)
+def test_a_column_that_gives_the_label_away_is_pointed_out(load, cells):
+    notes = " ".join(load({"size": SIZES, "sound": cells, "label": LABELS}).notes)
+    assert "sound gives the label away" in notes
+    assert "size gives" not in notes
+
+
+def test_rows_that_are_both_trained_and_tested_on_are_pointed_out(load):
+    assert "repeat" in " ".join(load({"size": SIZES * 2, "label": LABELS * 2}).notes)
+    assert "repeat" not in " ".join(load({"size": SIZES, "label": LABELS}).notes)
+    assert "repeat" not in " ".join(load({"coat": list("aabb") * 20, "label": LABELS}).notes)
 
 
 def test_held_out_rows_have_no_say_in_scaling_filling_or_categories(load):
@@ -102,8 +148,9 @@ def test_held_out_rows_have_no_say_in_scaling_filling_or_categories(load):
 
 def test_unreadable_numbers_and_rare_classes_are_reported(load):
     data = load({"size": [*SIZES[:-1], "big"], "label": [*LABELS[:-1], "yak"]})
-    assert dict(data.columns)["size"] == "numbers, 1 filled in (unreadable on line 81)"
-    assert "yak (1)" in data.report
+    assert data.columns["size"] == "numbers, 1 filled in"
+    assert "Not a number, so filled in: size, line 81." in data.notes
+    assert "yak (1)" in " ".join(data.notes)
     assert 2 in data.labels and 2 not in data.held_labels
 
 

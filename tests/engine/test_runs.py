@@ -38,6 +38,21 @@ def test_columns_are_found_by_their_usual_names(read, header):
 def test_a_unit_in_the_name_counts_once(read):
     assert read("Params (M),tokens_billions,loss\n70,2,3.5\n1300,30,2.5\n")[0] == TWO
     assert read("Params (M),tokens,loss\n70M,2B,3.5\n1.3B,30B,2.5\n")[0] == TWO
+    assert read("Params (B),tokens,loss\n70M,2B,3.5\n1.3,30B,2.5\n")[0] == TWO
+
+
+def test_sizes_may_be_spelt_out(read):
+    assert read("N,D,loss\n70 million,2×10^9,3.5\n1.3bn,3 x 10^10,2.5\n")[0] == TWO
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_a_loss_with_three_places_is_not_in_thousands(read, mark):
+    assert read(f"params;loss\n70M;3{mark}125\n2B;2{mark}875\n")[0][2] == [3.125, 2.875]
+
+
+def test_spellings_of_one_corpus_are_not_groups(read):
+    text = "dataset,params,tokens,loss\ncafé,7e7,2e9,3.5\nCAFE\u0301.,1.3e9,3e10,2.5\n"
+    assert read(text)[0] == read(text, where="dataset=café")[0] == TWO
 
 
 def test_an_exact_name_wins_and_its_rival_is_mentioned(read):
@@ -76,7 +91,7 @@ def test_one_size_is_enough(read):
 
 
 def test_corpora_are_pooled_only_on_request(read):
-    with pytest.raises(DataError, match="--where 'dataset=web'"):
+    with pytest.raises(DataError, match="--where 'dataset=books'"):
         read(CORPORA)
     assert read(CORPORA, where="Dataset = WEB")[0] == TWO
     assert read(CORPORA, where="dataset=*")[0][2] == [3.5, 2.5, 3.1]
@@ -84,7 +99,7 @@ def test_corpora_are_pooled_only_on_request(read):
 
 def test_any_column_that_gives_the_same_sizes_twice_needs_a_choice(read):
     rows = [f"{kind},{n}e8,2e9,{4 - n / 2}\n" for kind in ("sgd", "adam") for n in (1, 2, 3)]
-    with pytest.raises(DataError, match="optimiser is sgd or adam"):
+    with pytest.raises(DataError, match="optimiser is adam or sgd"):
         read("optimiser,params,tokens,loss\n" + "".join(rows))
 
 
@@ -108,7 +123,7 @@ def test_unusable_rows_are_left_out_and_named(read):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (CORPORA, {"where": "dataset=code"}, "Choose from web, Web or books"),
+        (CORPORA, {"where": "dataset=code"}, "Choose from books or web"),
         (CORPORA, {"where": "web"}, "COLUMN=VALUE"),
         (CORPORA, {"loss": "error"}, "no column 'error'"),
         (CORPORA, {"params": "loss", "loss": "loss"}, "different columns"),

@@ -18,10 +18,10 @@ ROWS = [["1.5", "20", "Käfer, rot"], ["2.25", "-3", "Möwe"], ["7", "1000", "M�
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, encoding="utf-8", **options):
+    def read(text, encoding="utf-8"):
         path = tmp_path / f"{len(list(tmp_path.iterdir()))}.csv"
         path.write_bytes(text.encode(encoding))
-        return read_table(path, **options)
+        return read_table(path)
 
     return read
 
@@ -39,7 +39,16 @@ def contents(table):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 def test_any_separator_and_encoding(read, separator, encoding):
     table = read(saved([HEADER, *ROWS], separator), encoding)
-    assert (table.names, contents(table), table.notes) == (HEADER, ROWS, [])
+    assert (table.names, contents(table)) == (HEADER, ROWS)
+    guessed = ["Read as cp1252. If letters look wrong, save it as UTF-8."]
+    assert table.notes == (guessed if encoding == "cp1252" else [])
+
+
+@pytest.mark.parametrize("form", ["€{}", "£{}", "−{}", "{}°", "≥{}", "✓", "кот", "猫"])
+def test_utf_8_is_never_taken_for_another_encoding(read, form):
+    rows = [[form.format(i % 7), str(i)] for i in range(80)]
+    table = read(saved([["a", "b"], *rows]))
+    assert (contents(table), table.notes) == (rows, [])
 
 
 @pytest.mark.parametrize(
@@ -48,6 +57,8 @@ def test_any_separator_and_encoding(read, separator, encoding):
         ([["Survey of 2024"], [], HEADER, *ROWS], "headings: line 1."),
         ([["Survey", "", ""], ["", "", ""], HEADER, *ROWS], "headings: line 1."),
         ([["Exported", "2024"], ["By", "the lab"], HEADER, *ROWS], "headings: lines 1, 2."),
+        ([["Exported", "2024", ""], HEADER, *ROWS], "headings: line 1."),
+        ([HEADER, ["-", "-", ""], *ROWS], "headings: line 2."),
         ([["# a", "b", "c", "d"], HEADER, *ROWS], "headings: line 1."),
         ([["measured", "", "seen"], HEADER, *ROWS], "headings: line 1."),
         ([HEADER, ["mm", "", ""], *ROWS], "headings: line 2."),
@@ -76,6 +87,8 @@ def test_lines_that_are_not_data_are_skipped_and_reported(read, rows, skipped):
         ("0,1,2,a\n5,1,2,a\n3,1,9,b\n", [f"column {n}" for n in (1, 2, 3, 4)], 3),
         ('"a" "b"\n"1" 2 3\n"2" 4 5\n', ["column 1", "a", "b"], 2),
         ("a,b\n1,2,\n3,4,\n", ["a", "b"], 2),
+        ("# a b\n1 2\n3 4\n5 6\n7 8\n", ["a", "b"], 4),
+        ("| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n", ["a", "b"], 2),
         ("a,a\n1,2\n", ["a", "a (2)"], 1),
         ("sep=;\na;b\n1;2\n3;4\n", ["a", "b"], 2),
     ],
@@ -83,10 +96,6 @@ def test_lines_that_are_not_data_are_skipped_and_reported(read, rows, skipped):
 def test_the_header_is_told_from_the_data(read, text, names, rows):
     table = read(text)
     assert (table.names, len(table)) == (names, rows)
-
-
-def test_the_caller_can_say_that_there_is_no_header(read):
-    assert read("one\ntwo\n", header=False).cells(0) == ["one", "two"]
 
 
 def test_rows_keep_their_line_numbers(read):
@@ -129,6 +138,12 @@ def test_an_ambiguous_mark_is_settled_by_other_columns_or_else_refused(read):
             read(f"a;b\n980;1\n{cell};5\n").numbers(0)
 
 
+def test_many_numbers_with_three_places_or_none_are_thousands(read):
+    values = list(range(700, 3000, 97))
+    table = read(saved([["a", "b"], *([f"{value:,}", "x"] for value in values)]))
+    assert table.numbers(0).tolist() == values
+
+
 def test_text_among_numbers_is_an_error_unless_allowed(read):
     table = read("a,b\n1,1\n2,2\nabout 3,3\n")
     with pytest.raises(DataError, match="line 4: 'about 3' in a isn't a number"):
@@ -146,8 +161,10 @@ def test_text_among_numbers_is_an_error_unless_allowed(read):
         ("a,b\n" + "1,x,y\n" * 3 + "1,x\n" * 9, "line 2.*Put quotes"),
         ("a,b\n" + "1,2\n" * 2000, "over 1,000 rows"),
         (("1," * 1001 + "1\n") * 2, "1,002 columns"),
+        ("a,b,kind\n" + "1,5,2,5,x\n" * 9, "line 1: the header has 3 names, but the rows have 5"),
+        ('[\n {"a": 1, "b": 2},\n {"a": 3, "b": 4}\n]', "holds JSON"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_broken_table_gets_its_cause(read, monkeypatch, text, cause):
     monkeypatch.setattr(tables, "MOST_ROWS", 1000)

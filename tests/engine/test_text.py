@@ -13,7 +13,14 @@ from engine.ngram import NGram
 
 GERMAN = "Über die Brücke läuft ein großer Bär, müde und süß.\nEr grüßt die Vögel am Fluß.\n" * 9
 RUSSIAN = "Утром над рекой стоял туман, и дети долго ждали лодку у старого моста.\n" * 9
-JAPANESE = "朝の川には霧が出ていて、子供たちは古い橋のそばで船を待っていました。\n" * 9
+JAPANESE = """朝の川には霧が出ていて、子供たちは古い橋のそばで船を待っていました。
+その日は学校が休みだったので、みんなで向こうの町へ行くことになっていたのです。
+「もう来るころだね」と、一番年上の子が時計を見ながら言いました。
+やがて遠くからエンジンの音が聞こえ、白いボートがゆっくりと近づいてきました。
+船長は大きな声であいさつをして、一人ずつ手を取って乗せてくれました。
+町に着くと、パン屋の前には長い列ができていて、いいにおいがしました。
+帰りには雨が降り出しましたが、だれも気にしませんでした。
+"""
 
 
 def distinct(count):
@@ -35,6 +42,18 @@ def test_usual_encodings_and_windows_line_ends(tmp_path, words, encoding):
     source = text.load(path)
     assert source.characters == len(words)
     assert decode(source.stream[:200], source.alphabet) == words[:200]
+
+
+def test_a_guessed_encoding_is_named(tmp_path):
+    (path := tmp_path / "story.txt").write_bytes(GERMAN.encode("latin-1"))
+    assert "Read as cp1252" in text.load(path).summary()
+
+
+def test_a_long_text_reports_its_progress(tmp_path):
+    (path := tmp_path / "story.txt").write_text("cafe\u0301 " * 400_000, encoding="utf-8")
+    shares = []
+    assert text.load(path, progress=shares.append).characters == 2_000_000
+    assert 0 < shares[0] < shares[1] < shares[2] == 1
 
 
 def test_a_letter_and_its_accent_are_one_character(tmp_path):
