@@ -46,8 +46,12 @@ def leaks(columns: list[Column], labels: Array, train: Array, held: Array) -> It
     for column in columns:  # A random weighted sum, which only equal rows share.
         keys += rng.random() * (column.scale(column.values) if column.scale else column.values)
     repeats = np.isin(keys[held], keys[train]).mean()
-    # With only a few categories to go on, rows repeat by chance.
-    if repeats >= 0.05 and any(c.scale and len(np.unique(c.values[train])) > 30 for c in columns):
+    # Where the columns have few values between them, rows repeat by chance.
+    sample = train[:2000]
+    counts = (np.unique(column.values[sample], return_counts=True)[1] for column in columns)
+    alike = [(count * (count - 1)).sum() / len(sample) ** 2 for count in counts]
+    by_chance = len(train) * np.prod(alike)
+    if repeats >= 0.05 and by_chance < 0.01:
         yield f"{repeats:.0%} of the held-out rows repeat a training row, which flatters the score."
 
 

@@ -22,7 +22,7 @@ PROSE: dict[str, Any] = {
 }
 # A table's € or − in every row looks like a wrong decoding, and good UTF-8 would be passed over.
 # So it gets no sample to judge the look by, and the first encoding that fits every byte wins.
-TABLE: dict[str, Any] = {"cp_isolation": UNICODE_OR_WESTERN, "steps": 1, "chunk_size": 1}
+TABLE: dict[str, Any] = {"cp_isolation": UNICODE_OR_WESTERN, "steps": 1, "chunk_size": 0}
 
 
 class DataError(ValueError):

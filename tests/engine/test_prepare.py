@@ -126,7 +126,8 @@ def test_a_column_that_gives_the_label_away_is_pointed_out(load, cells):
 
 
 def test_rows_that_are_both_trained_and_tested_on_are_pointed_out(load):
-    assert "repeat" in " ".join(load({"size": SIZES * 2, "label": LABELS * 2}).notes)
+    twice = {"size": SIZES * 2, "age": SIZES[::-1] * 2, "mass": SIZES * 2, "label": LABELS * 2}
+    assert "repeat" in " ".join(load(twice).notes)
     assert "repeat" not in " ".join(load({"size": SIZES, "label": LABELS}).notes)
     assert "repeat" not in " ".join(load({"coat": list("aabb") * 20, "label": LABELS}).notes)
 
