@@ -150,7 +150,7 @@ def read_table(path: str | Path, *, progress: Progress = lambda share: None) -> 
     if len(long := odd.get(TOO_LONG, [])) > max(1, len(places) // 10):
         raise DataError(
             f"{file}, line {long[0]}: this row and {len(long) - 1:,} more have over {len(names)} "
-            f"cells. Put quotes around any cell that contains {SEPARATORS[separator]}."
+            f"cells. Is it a table? Put quotes around any cell with {SEPARATORS[separator]} in it."
         )
     if not places:
         raise DataError(f"{file} has no rows of data. Choose a table with a row for each example.")
