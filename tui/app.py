@@ -140,7 +140,7 @@ class LogitLab(Shell):
                 if lesson is not old.record.lesson:
                     index = lesson.find(old.step.id)
                     screen.open(lesson, screen.index if index is None else index, like=old)
-            self.view.redraw()
+            self.redraw()
         self.after("files", 0.5, self._watch_files)
 
     # Saving.
@@ -158,7 +158,7 @@ class LogitLab(Shell):
     def _tell_notices(self) -> None:
         if notices := self.progress.store.take_notices():
             self.view.say(" ".join(notices), "warn")
-            self.view.redraw()
+            self.redraw()
 
     # The classroom.
 
@@ -173,7 +173,7 @@ class LogitLab(Shell):
                 told = self.view.message and self.view.message[0][0] == self.seat.NOTICE
                 how = " In a lesson, press J to join." * bool(self.seat.invitation)
                 self.view.say(f"{self.seat.NOTICE} " * bool(told) + news + how, "warn")
-                self.view.redraw()
+                self.redraw()
             self.after("class", 1, self._attend)
 
     def _join(self) -> None:

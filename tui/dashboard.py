@@ -27,5 +27,5 @@ class Dashboard(Shell):
         with contextlib.suppress(Refusal, OSError):
             self.room = ClassFolder.open(self.room.path)  # Latecomers.
         self.reports = read_reports(self.room)
-        self.view.redraw()
+        self.redraw()
         self.after("look", 1, self._look_again)

@@ -33,6 +33,10 @@ class Shell(App[None], inherit_bindings=False):
         assert isinstance(self.screen, View)
         return self.screen
 
+    def redraw(self) -> None:
+        if self._screen_stack:  # News can still arrive while the app is closing.
+            self.view.redraw()
+
     def start(self) -> None:
         """Run until the user quits, the process is told to end, or the terminal goes away."""
         for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
@@ -67,7 +71,7 @@ class Shell(App[None], inherit_bindings=False):
             await self.view.press(event)
         if not self.view.is_mounted:  # The next key may be for a widget of the new screen.
             await self.view._mounted_event.wait()
-        self.view.redraw()
+        self.redraw()
 
     def common_keys(self) -> Iterator[Key]:
         yield Key("d", self.switch_theme, "dark or light colours", when=self.look.tints)
@@ -104,15 +108,15 @@ class Shell(App[None], inherit_bindings=False):
 
     def _release(self) -> None:
         self._holding = False
-        self.view.redraw()
+        self.redraw()
 
     def must_wait(self) -> bool:
         """Whether drawing should wait. If so, it is asked for again when it needn't."""
         self._postponed = self.link.congested
         if self._postponed:
-            self.after("link", 0.25, lambda: self.view.redraw())
+            self.after("link", 0.25, self.redraw)
         return self._holding or self._postponed
 
     def _link_cleared(self) -> None:
         if self._postponed and not self.link.congested:
-            self._soon(lambda: self.view.redraw())
+            self._soon(self.redraw)

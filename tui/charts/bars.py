@@ -53,7 +53,8 @@ def draw_bars(canvas: Canvas, figure: Bars) -> None:
         canvas.put(x + names - cell_len(name), y, name, "bold" if marked else "")
         for g, (group, values) in enumerate(groups):
             value = values[i]
-            ink = _ink(g, group) if len(groups) > 1 else "s1" if value < 0 or marked else "s0"
+            alone = 2 if marked else int(value < 0)
+            ink = _ink(g if len(groups) > 1 else alone, group)
             finite = math.isfinite(value)
             text = number(value, figure.fmt).rjust(printed)
             canvas.put(x + names + 1, y + g, text, "" if finite else "bad")

@@ -22,8 +22,10 @@ def trace(points: Iterable[Point | None], width: int, height: int, glyph: str) -
     figure.clear.data()
     figure.plot_size(width, height)
     figure.axes(False)
-    for axis in "xy":
-        figure.ruler(axis).lim(0, 1).frequency(0).alignment(lim="center")
+    for axis, cells in (("x", width), ("y", height)):
+        # 0 and 1 lie in the middle of the outermost cells, as they do for ticks and points.
+        half = 0.5 / max(cells - 1, 1)
+        figure.ruler(axis).lim(-half, 1 + half).frequency(0).alignment(lim="edge")
     pen = plotext.marker(glyph)
     for stroke in strokes[: 4 * width]:
         xs, ys = zip(*stroke, strict=True)

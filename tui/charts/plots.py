@@ -18,7 +18,8 @@ class Plane:
     ) -> None:
         top = heading(canvas, figure.title, _label(figure.y), legend)
         height = max(1, canvas.height - top - 2)
-        ticks = [(round((1 - at) * (height - 1)), text) for at, text in y.ticks(height // 2)]
+        most = (height - 1) // (2 if height < 14 else 3)  # Closer ticks would look uneven.
+        ticks = [(round((1 - at) * (height - 1)), text) for at, text in y.ticks(most)]
         left = min(max([3, *(len(text) for _, text in ticks)]) + 1, canvas.width // 2)
         self.x, self.y = x, y
         self.area = area = Area(left, top, max(1, canvas.width - left), height)
@@ -49,6 +50,7 @@ def draw_plot(canvas: Canvas, figure: Plot) -> None:
     data = [n for n, s in zip(names, figure.series, strict=True) if s.kind != "level"]
     # Data takes the first colours, so that adding a reference line recolours nothing.
     order = list(dict.fromkeys([n for n in fresh if n in data] + fresh + names))
+    dotted = {series.label for series in figure.series if series.kind == "points"}
     pens, legend = [], {}
     for name, series in zip(names, figure.series, strict=True):
         index = order.index(name)
@@ -58,7 +60,8 @@ def draw_plot(canvas: Canvas, figure: Plot) -> None:
             glyph = "-=~"[sum(n not in data for n in order[:index]) % 3].replace("-", "╌")
         pens.append((index, glyph, ink))
         if series.label:
-            legend[name] = key(glyph, ink, series.label, look)
+            sample = f"─{glyph}" if series.kind == "line" and name not in dotted else glyph
+            legend[name] = key(sample, ink, series.label, look)
 
     plane = Plane(
         canvas,
@@ -70,8 +73,7 @@ def draw_plot(canvas: Canvas, figure: Plot) -> None:
     depth = {"level": 0, "line": 1, "points": 2}
     layers = zip(figure.series, pens, strict=True)
     for series, pen in sorted(layers, key=lambda s: (not s[0].pinned, depth[s[0].kind])):
-        dotted = any(s.kind == "points" and s.label == series.label for s in figure.series)
-        _draw_series(canvas, plane, series, *pen, tagged=len(legend) > 1 and not dotted)
+        _draw_series(canvas, plane, series, *pen, len(legend) > 1 and series.label not in dotted)
 
 
 def _draw_series(
@@ -89,8 +91,9 @@ def _draw_series(
             if cell:
                 canvas.put(*cell, glyph, ink)
         return
-    # A curve carries its marker every so often, so that colour isn't all that tells it apart.
-    tags = set(range((4 + 5 * index) % 14, area.width, 14)) if tagged else set()
+    # A curve carries its marker now and then, so that colour isn't all that tells it apart.
+    every = max(area.width // 2, 1) if canvas.look.depth else 10
+    tags = set(range((4 + 5 * index) % every, area.width, every)) if tagged else set()
     rows = trace(points, area.width, area.height, "." if canvas.look.ascii else "braille")
     for y, row in enumerate(rows[: area.height]):
         characters, inks = canvas.characters, canvas.inks

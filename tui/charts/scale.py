@@ -96,5 +96,5 @@ def label(value: float) -> str:
     """A tick's label: 0.5, 200, 1k, 10M, 1e-6."""
     for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
         if size <= abs(value) < size * 1000:
-            return f"{value / size:.6g}{suffix}"
-    return number(value, ".6g")
+            return f"{value / size:.12g}{suffix}"
+    return number(value, ".12g")

@@ -9,7 +9,7 @@ from tui.figures import Figure, Frame
 from tui.lab.jobs import Experiment, Failure, Outcome
 from tui.lab.worker import Worker
 
-SCRIPT_IMPORT = "from tui.lab.script import {}  # Prints the last frame at the end.\n"
+SCRIPT_IMPORT = "from tui.lab.script import *  # show, bars, plot and the rest.\n"
 
 
 class Bench:
@@ -107,7 +107,5 @@ class Bench:
     def script(self) -> str:
         """The block with its present settings, as a program of its own."""
         job = self.step.experiment(self.settings, (), self.code, self.passed)
-        makers = "bars graph heat level line note plot points regions show table tiles".split()  # noqa: SIM905
-        used = ", ".join(name for name in makers if name in job.source) or "show"
-        parts = [SCRIPT_IMPORT.format(used), *(job.function or ())[1:], job.source]
+        parts = [SCRIPT_IMPORT, *(job.function or ())[1:], job.source]
         return "\n".join(parts)

@@ -104,7 +104,7 @@ async def check_block(
                     )
             elif answer is True and not key:
                 yield item.line, f"The goal {item.id} is already reached at the defaults."
-            elif answer is not True and key == _key(code, code.read(item.at)):
+            elif answer is not True and (key or items.count(item) > 1):
                 yield item.line, f"The goal {item.id} can't be reached: it isn't met at {where}."
 
 

@@ -118,6 +118,8 @@ class Store:
                 time.sleep(0.01)
             else:
                 raise OSError(0, "another window is holding the file")
+            for unfinished in self.path.parent.glob(f".{self.path.name}.*"):  # A killed copy's.
+                unfinished.unlink()
             yield
 
     @contextlib.contextmanager

@@ -8,12 +8,9 @@ from typing import Any
 
 from tui.charts.printing import output_look, print_frame
 from tui.lab import makers
-from tui.lab.makers import bars, graph, heat, level, line, note, plot, points, regions, table, tiles
 
-__all__ = [
-    "bars", "graph", "heat", "level", "line", "note", "plot", "points", "regions", "show", "table",
-    "tiles",
-]  # fmt: skip
+globals().update(makers.MAKERS)
+__all__ = ["show", *makers.MAKERS]
 
 _last: list[Any] = []
 

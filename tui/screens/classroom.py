@@ -14,7 +14,7 @@ from tui.classroom.reports import Report
 from tui.course.model import Exercise, Lesson, Question, Step
 from tui.errors import Refusal
 from tui.figures import Bars, Table
-from tui.screens.menu import Item, Menu
+from tui.screens.menu import Finder, Item, Menu
 from tui.screens.pager import Pager
 from tui.screens.view import Key
 from tui.widgets.code import code_rows
@@ -106,23 +106,21 @@ def _state(report: Report) -> tuple[str, str]:
     )
 
 
-class Questions(Menu):
+class Questions(Finder):
     """Nothing here names a learner, so it can go on a projector."""
 
     app: "Dashboard"
+    VERB = "show"
 
     def heading(self) -> tuple[str, Row]:
-        return "Which question?", []
-
-    def own_keys(self) -> Iterator[Key]:
-        yield Key("escape", self.app.pop_screen, "go back", "Esc:back")
-        yield from self.list_keys("show")
+        return self.title_with_typing("Show the answers to")
 
     def items(self, width: int) -> list[Item]:
         items = []
         for lesson in self.app.course:
-            items.append(Item([[(shown(lesson.title, self.look), "accent bold")]]))
-            for question in lesson.all(Question):
+            found = [q for q in lesson.all(Question) if self.matches(f"{lesson.id} {q.prompt}")]
+            items += [Item([[(shown(lesson.title, self.look), "accent bold")]])] * bool(found)
+            for question in found:
                 count = reports.spread(self.app.reports, lesson, question).total()
                 prompt = prose_rows(question.prompt, 999, self.look)[0]
                 row = spread(prompt, [(f"  {count} answered" * bool(count), "good")], width)
@@ -152,21 +150,19 @@ class Questions(Menu):
         self.app.push_screen(Pager(lesson.title, content, [reveal], live=True))
 
 
-class Steps(Menu):
+class Steps(Finder):
     app: "Dashboard"
+    VERB = "invite"
 
     def heading(self) -> tuple[str, Row]:
-        return "Invite everyone to which step?", []
-
-    def own_keys(self) -> Iterator[Key]:
-        yield Key("escape", self.app.pop_screen, "go back", "Esc:back")
-        yield from self.list_keys("invite")
+        return self.title_with_typing("Invite everyone to")
 
     def items(self, width: int) -> list[Item]:
         items = []
         for lesson in self.app.course:
-            items.append(Item([[(shown(lesson.title, self.look), "accent bold")]]))
-            for step in lesson.steps:
+            found = [s for s in lesson.steps if self.matches(f"{lesson.id}/{s.id} {s.title}")]
+            items += [Item([[(shown(lesson.title, self.look), "accent bold")]])] * bool(found)
+            for step in found:
                 title, id = (shown(text, self.look) for text in (step.title, step.id))
                 row = spread([(title, "")], [(f"{lesson.id}/{id}", "dim")], min(width, 76))
                 items.append(Item([row], partial(self._ask, f"{lesson.id}/{step.id}", step)))

@@ -82,7 +82,7 @@ class ExerciseScreen(EditorScreen):
                 self.record.attempted(self.exercise, code, news.failure)
                 if not news.failure:
                     self.on_pass()
-                self.app.view.redraw()
+                self.app.redraw()
 
         self.checking, self._latest = True, "verdict"
         self.app.worker.submit(self.exercise.attempt(code, random.getrandbits(32)), judged)

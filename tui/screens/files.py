@@ -1,44 +1,27 @@
 """Choosing a file to read, and saving one without overwriting anything unasked."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from shlex import quote
 
 from tui.charts.cells import Row, shown
-from tui.screens.menu import Item, Menu
+from tui.screens.menu import Finder, Item
 from tui.screens.view import Key, View
-from tui.text import one_line
 from tui.widgets.prompt import Prompt
 
 
-class FileChooser(Menu):
+class FileChooser(Finder):
     """A path that is typed, with the entries that could complete it."""
 
     def __init__(self, start: str, accept: Callable[[str], None]) -> None:
         super().__init__()
         self.accept = accept
         self.folder = os.path.dirname(start) or os.getcwd()
-        self.typed = ""
 
     def heading(self) -> tuple[str, Row]:
-        return f"Choose a file: {self.typed}_", []
-
-    def keys(self) -> list[Key]:
-        return list(self.own_keys())  # Letters are for typing here.
-
-    def own_keys(self) -> Iterator[Key]:
-        yield Key("escape", self.app.pop_screen, hint="Esc:back")
-        yield Key("backspace", lambda: self._retype(self.typed[:-1]))
-        yield from self.list_keys("open")
-        yield Key("ctrl+u", lambda: self._retype(""), hint="type:a name or a path")
-
-    def type_into(self, text: str) -> None:
-        self._retype(self.typed + one_line(text))
-
-    def _retype(self, typed: str) -> None:
-        self.typed, self.cursor = typed[:4000], 0
+        return self.title_with_typing("Choose a file")
 
     def items(self, width: int) -> list[Item]:
         typed = os.path.expanduser(self.typed.strip().strip("'\""))
@@ -58,7 +41,7 @@ class FileChooser(Menu):
 
     def _enter(self, folder: str) -> None:
         self.folder = folder
-        self._retype("")
+        self.retype("")
 
     def _take(self, path: str) -> None:
         self.app.pop_screen()

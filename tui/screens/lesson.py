@@ -122,7 +122,7 @@ class LessonScreen(View):
         zoomed, active = bool(lab and lab.zoomed), not self.reading.asking
         beside = wide and self._lab is not None and not self.text_only
         pane = min(max(width * 5 // 12 - 2, 44), 80) if beside else width
-        self._text = self._read(self.reading, min(pane - 3, 86))
+        self._text = self._read(self.reading, min(pane - 3 - beside, 86))
         self._text_sheet.display = not zoomed
         self._text_sheet.styles.width = pane
         self._lab_sheet.display = beside or bool(lab and not self.text_only)

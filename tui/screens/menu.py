@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 
 from tui.charts.cells import Row, fit
 from tui.screens.view import Key, View
+from tui.text import one_line
 from tui.widgets.sheet import Scroll, Sheet
 
 
@@ -63,3 +64,34 @@ class Menu(View):
                 rows.append(line)
             index += item.action is not None
         return self.scroll.window(rows, width, height)
+
+
+class Finder(Menu):
+    """A list that follows what is typed."""
+
+    VERB = "open"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.typed = ""
+
+    def keys(self) -> list[Key]:
+        return list(self.own_keys())  # Letters are for typing here.
+
+    def own_keys(self) -> Iterator[Key]:
+        yield Key("escape", self.app.pop_screen, hint="Esc:back")
+        yield Key("backspace", lambda: self.retype(self.typed[:-1]))
+        yield from self.list_keys(self.VERB)
+        yield Key("ctrl+u", lambda: self.retype(""), hint="^U:clear", when=self.typed)
+
+    def type_into(self, text: str) -> None:
+        self.retype(self.typed + one_line(text))
+
+    def retype(self, typed: str) -> None:
+        self.typed, self.cursor = typed[:4000], 0
+
+    def matches(self, text: str) -> bool:
+        return all(word in text.casefold() for word in self.typed.casefold().split())
+
+    def title_with_typing(self, title: str) -> tuple[str, Row]:
+        return f"{title}: {self.typed}_", [("" if self.typed else "type to find", "dim")]

@@ -1,44 +1,27 @@
 """Search, which is the glossary until something is typed."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from tui.charts.cells import Row, shown, spread, wrap
 from tui.course.search import Entry, search
-from tui.screens.menu import Item, Menu
-from tui.screens.view import Key
-from tui.text import one_line
+from tui.screens.menu import Finder, Item
 
 if TYPE_CHECKING:
     from tui.app import LogitLab
 
 
-class Search(Menu):
+class Search(Finder):
     app: "LogitLab"
+    VERB = "go there"
 
     def __init__(self, entries: list[Entry]) -> None:
         super().__init__()
-        self.entries, self.typed = entries, ""
+        self.entries = entries
         self._items: dict[object, list[Item]] = {}
 
     def heading(self) -> tuple[str, Row]:
-        return f"Search: {self.typed}_" if self.typed else "Glossary: type to search the course", []
-
-    def keys(self) -> list[Key]:
-        return list(self.own_keys())  # Letters are for typing here.
-
-    def own_keys(self) -> Iterator[Key]:
-        yield Key("escape", self.app.pop_screen, hint="Esc:back")
-        yield Key("backspace", lambda: self._retype(self.typed[:-1]))
-        yield Key("ctrl+u", lambda: self._retype(""))
-        yield from self.list_keys("go there")
-
-    def type_into(self, text: str) -> None:
-        self._retype(self.typed + one_line(text))
-
-    def _retype(self, typed: str) -> None:
-        self.typed, self.cursor = typed[:80], 0
+        return self.title_with_typing("Search" if self.typed else "Glossary and search")
 
     def items(self, width: int) -> list[Item]:
         if (key := (self.typed, width, self.look)) not in self._items:

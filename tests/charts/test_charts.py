@@ -1,0 +1,142 @@
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from engine import Tensor
+from tui.charts.cells import wrap
+from tui.charts.layout import draw, draw_page, paginate
+from tui.charts.look import Look
+from tui.charts.numbers import as_table
+from tui.charts.pin import over
+from tui.charts.scale import Scale
+from tui.figures import Axis
+from tui.lab import makers as m
+from tui.text import SAME_WIDTH, UNSAFE
+
+numbers = st.one_of(st.floats(), st.floats(-3, 3), st.sampled_from([0, 1, 1e308, -1e308, 5e-324]))
+words = st.one_of(st.text(max_size=12), st.sampled_from(["[/]", "[MASK]", "\x1b[2J", "日本語" * 9]))
+limits = st.none() | st.tuples(st.none() | numbers, st.none() | numbers)
+looks = st.builds(
+    Look, st.sampled_from(["dark", "light"]), st.sampled_from([24, 8, 4, 0]), st.booleans()
+)
+
+
+@st.composite
+def figures(take):
+    """Whatever a block could hand to a maker."""
+    n = take(st.integers(0, 12))
+
+    def column(of=numbers, size=n):
+        return take(st.lists(of, min_size=size, max_size=size))
+
+    def matrix():
+        width = take(st.integers(1, 5))
+        return [column(size=width) for _ in range(n + 1)]
+
+    def series():
+        return take(st.sampled_from([m.line, m.points]))(column(), column(), take(words))
+
+    def regions():
+        xy = [column(size=2) for _ in range(n + 1)]
+        axes = {"xlim": take(limits), "ylim": take(limits)}
+        return m.regions(lambda at: at[:, 0] > 0, xy, [1] * (n + 1), column(words, 2), **axes)
+
+    def plot():
+        axes = {"xlim": take(limits), "ylim": take(limits), "xlabel": take(words)}
+        axes |= {"xlog": take(st.booleans()), "ylog": take(st.booleans())}
+        return m.plot(series(), series(), m.level(take(numbers)), title=take(words), **axes)
+
+    kinds = [
+        plot,
+        plot,
+        regions,
+        lambda: m.bars(column(words), column(), take(words), take(limits), mark=n // 2),
+        lambda: m.bars(column(words), {"a": column(), "b": column()}, fmt=".1%"),
+        lambda: m.heat(matrix(), take(words), lim=take(limits), fmt=".2f"),
+        lambda: m.tiles([matrix(), matrix()], column(words, 2)),
+        lambda: m.table(column(words, 2), zip(column(words), column(), strict=True), mark=n),
+        lambda: m.graph((Tensor(column()) * 2).exp().sum()),
+        lambda: m.note(take(words), take(words)),
+    ]
+    return m.now(take(st.sampled_from(kinds))())
+
+
+def lines(rows):
+    return ["".join(text for text, _ in row) for row in rows]
+
+
+def picture(figure, width=60, height=16, **look):
+    return lines(draw(m.now(figure), width, height, Look(**look)))
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@settings(max_examples=600)
+@given(figures(), st.integers(0, 130), st.integers(0, 40), looks)
+def test_no_data_can_break_a_chart(figure, width, height, look):
+    for drawn in (figure, *over([figure], [figure]), as_table(figure)):
+        rows = draw(drawn, width, height, look)
+        assert [sum(cell_len(text) for text, _ in row) for row in rows] == [width] * height
+        text = "".join(lines(rows))
+        assert not UNSAFE.search(text)
+        assert not look.ascii or text.translate(SAME_WIDTH).isascii()
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@given(st.lists(figures(), min_size=1, max_size=5), st.integers(40, 130), st.integers(3, 40))
+def test_pages_hold_every_figure_once_and_fit(shown, width, height):
+    pages = paginate(shown, width, height, Look())
+    assert [i for page in pages for band in page for i, _ in band.places] == [*range(len(shown))]
+    assert all(len(draw_page(page, shown, Look())) <= height for page in pages)
+
+
+@given(st.text(), st.integers(4, 40))
+def test_wrapping_fits_and_loses_nothing(text, width):
+    rows = lines(wrap([(text, "")], width, Look()))
+    assert all(cell_len(row) <= width for row in rows)
+    assert "".join("".join(rows).split()) == "".join(UNSAFE.sub("", text).split())
+
+
+def test_bars_are_as_long_as_their_values_on_either_side_of_zero():
+    rows = picture(m.bars(["up", "half", "down"], [1, 0.5, -1], lim=(-1, 1)))
+    up, half, down = (next(row for row in rows if name in row) for name in ("up", "half", "down"))
+    assert abs(up.count("█") - 2 * half.count("█")) <= 1 >= abs(up.count("█") - down.count("█"))
+    assert down.rindex("█") < down.index("│") < up.index("█")
+    assert "0.5" in half
+
+
+def test_a_power_law_is_straight_on_log_axes_with_round_ticks():
+    x = [10**k for k in range(2, 7)]
+    rows = picture(m.plot(m.points(x, [1e4 / n for n in x]), xlog=True, ylog=True), 65, 19)
+    assert rows[-1].split() == ["100", "1k", "10k", "100k", "1M"]
+    spots = [(y, row.index("●")) for y, row in enumerate(rows) if "●" in row]
+    for axis in (0, 1):
+        gaps = [b[axis] - a[axis] for a, b in zip(spots, spots[1:], strict=False)]  # noqa: RUF007
+        assert len(gaps) == 4 and min(gaps) > 0 and max(gaps) - min(gaps) <= 1
+
+
+def test_a_spike_survives_thinning_and_nan_breaks_a_curve():
+    y = [0.0] * 100_000
+    y[54_321], y[10_000:30_000] = 1, [math.nan] * 20_000
+    rows = picture(m.plot(m.line(range(len(y)), y), ylim=(0, 1)), ascii=True)
+    assert "." in rows[0][4:]
+    assert ".       " in rows[-3]
+
+
+@pytest.mark.parametrize("look", [{"depth": 0}, {"depth": 0, "ascii": True}])
+def test_series_differ_without_colour(look):
+    legend, *rows = picture(
+        m.plot(m.line([0, 1], [1, 1], "a"), m.line([0, 1], [0, 0], "b")), **look
+    )
+    first, _, second, _ = legend.split()
+    assert first != second and first in rows[0] and second in rows[-3]
+
+
+@given(st.floats(-1e9, 1e9), st.floats(1e-3, 1e9), st.integers(2, 12))
+def test_an_axis_holds_its_data_and_has_distinct_labels(low, span, most):
+    scale = Scale.around([low, low + span], Axis())
+    assert -1e-6 <= scale.share(low) <= scale.share(low + span) <= 1 + 1e-6
+    labels = [text for _, text in scale.ticks(most)]
+    assert len(set(labels)) == len(labels) >= 2
