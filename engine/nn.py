@@ -55,7 +55,7 @@ def cross_entropy(scores: Operand, labels: ArrayLike) -> Tensor:
     e = np.exp(gaps)
     total = np.add.reduce(e)
     examples = len(total)
-    losses = np.log(total) - gaps[labels, np.arange(examples)]  # ln Σ exp(z) − z[label]
+    losses = np.log(total) - gaps[np.asarray(labels), np.arange(examples)]  # ln Σ exp(z) − z[label]
 
     def p_minus_y(g: Array) -> Array:
         return ((e / total - y) * (g / examples)).T.reshape(Z.shape)

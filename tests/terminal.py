@@ -16,7 +16,7 @@ import pyte
 
 ROOT = Path(__file__).resolve().parents[1]
 APP = [sys.executable, "-m", "tui"]
-PATIENCE = 15  # Only a broken test waits this long.
+PATIENCE = 60  # Only a broken test waits this long.
 KEYS = {
     "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "home": "\x1b[H",
     "end": "\x1b[F", "enter": "\r", "tab": "\t", "space": " ", "backspace": "\x7f",

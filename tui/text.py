@@ -66,7 +66,12 @@ def describe(value: Any, most: int = 12) -> str:
     if isinstance(value, (int, float)):
         return number(value)
     if isinstance(value, list):
-        return "(" + ", ".join([*map(describe, value[:most]), *["…"][: len(value) > most]]) + ")"
+        items = [
+            # A comma for the thousands would read as the start of the next number.
+            number(item).replace(",", "") if type(item) in (int, float) else describe(item)
+            for item in value[:most]
+        ]
+        return "(" + ", ".join(items + ["…"] * (len(value) > most)) + ")"
     if isinstance(value, dict):
         return ", ".join(f"{key}: {describe(item)}" for key, item in value.items())
     return "none" if value is None else one_line(str(value))

@@ -19,7 +19,8 @@ ENDINGS = {
 
 def looping(app, block, **options):
     t = app(*block(LOOP), **options).see("your rights").press("y").see("looping 1")
-    assert len(everyone := family(t.process.pid)) == 4
+    everyone = family(t.process.pid)
+    assert len(everyone) == 4
     return t, everyone
 
 

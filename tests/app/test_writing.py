@@ -34,9 +34,13 @@ def test_wrongly_then_rightly_and_it_stays_done(editor, app, coin, size):
     app("--lessons", coin.parent).see("Exercise passed", "Drawn by your")
 
 
-def test_an_endless_loop_fails_the_check_and_the_editor_goes_on(editor):
-    t = editor().press(" if all(iter(lambda: 1, 0)) else 0", "^R").see("loop that never ends")
-    t.press("^L", "y").lose("else 0")
+def test_an_endless_loop_fails_the_check_and_the_editor_goes_on(editor, saved):
+    t = editor().press(" if all(iter(lambda: 1, 0)) else 0", "^R").see("Stopped after")
+    t.until(lambda: DRAFT in saved()).press("^L", "y").until(lambda: DRAFT not in saved())
+
+
+def test_what_an_attempt_prints_is_shown(editor):
+    editor().press(" if print(6 * 7007) else 0", "^R").see("Your code printed", "42042")
 
 
 def test_enter_indents(editor, saved):

@@ -130,7 +130,7 @@ def test_series_differ_without_colour(look):
     legend, *rows = picture(
         m.plot(m.line([0, 1], [1, 1], "a"), m.line([0, 1], [0, 0], "b")), **look
     )
-    first, _, second, _ = legend.split()
+    first, _, second, _ = (word[-1] for word in legend.split())
     assert first != second and first in rows[0] and second in rows[-3]
 
 

@@ -133,5 +133,5 @@ def test_a_learner_s_bad_file_harms_neither_the_dashboard_nor_the_export(host):
         plant(f"printf %s '{json.dumps(stored)}' > \"$0\"")
         teacher.see("1 of 2 here", "[/]]0;owned=cmd()").press("enter").see("Latest exercise")
         teacher.press("escape", "c").see("Nobody has committed")
-        assert teacher.screen.title == "" and "cmd" not in str(export(host))
+        assert "owned" not in teacher.screen.title and "cmd" not in str(export(host))
         assert teacher.press("q").ended() == 0

@@ -26,7 +26,8 @@ def problems(path):
     ("old", "new", "at", "message"),
     [
         ("# Flipping a coin", "Flipping", "Flipping", "starts with its title"),
-        ("id=settling", "id=flips", "id=flips\nimport numpy as np\n\nflips = slider(2", "Duplicate"),
+        ("id=settling", "id=flips", "id=flips\nimport numpy as np\n\nflips = slider(2",
+         "Duplicate"),
         ("live id=flips", "live", "```python live\n", "needs id="),
         ("live id=flips", "alive id=flips", "alive", "Unknown block"),
         ("- [x] Usually", "- [ ] Usually", "question id", "exactly one"),

@@ -32,8 +32,8 @@ def draw_bars(canvas: Canvas, figure: Bars) -> None:
 
     count, each, room = len(figure.labels), max(len(groups), 1), canvas.height - top
     names, printed = margin(figure)
-    names = min(names, max(3, canvas.width - printed - LEAST_BAR - 3))
-    gutter = names + printed + 3
+    names = min(names, max(3, canvas.width - printed - LEAST_BAR - 4))
+    gutter = names + printed + 4
     # Too many bars for the height go into columns, like a newspaper's.
     columns = math.ceil(count / max(room // each, 1))
     columns = max(1, min(columns, canvas.width // (gutter + LEAST_BAR)))
@@ -57,12 +57,13 @@ def draw_bars(canvas: Canvas, figure: Bars) -> None:
             ink = _ink(g if len(groups) > 1 else alone, group)
             finite = math.isfinite(value)
             text = number(value, figure.fmt).rjust(printed)
-            canvas.put(x + names + 1, y + g, text, "" if finite else "bad")
+            canvas.put(x + names + 2, y + g, text, "" if finite else "bad")
             canvas.put(x + gutter - 1 + zero, y + g, "│", "faint")
-            if finite:
-                reach = _clamp(scale.share(value)) * length - zero
+            if not math.isnan(value):
+                reach = _clamp(scale.share(value) if finite else value) * length - zero
                 bar = _bar(reach if reach * value > 0 else 0, fills[g % 6])
-                canvas.put(x + gutter + zero - (len(bar) + 1) * (value < 0), y + g, bar, ink)
+                start = x + gutter + zero - (len(bar) + 1) * (value < 0)
+                canvas.put(start, y + g, bar, ink if finite else "bad")
 
     bottom = top + per_column * pitch - (pitch > each)
     if hidden:

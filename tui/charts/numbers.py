@@ -10,15 +10,21 @@ from tui.text import describe
 
 
 def value_rows(values: dict[str, Any], width: int, look: Look) -> list[Row]:
-    """Names and values, as many to a row as fit."""
+    """Names and values, as many to a row as fit. Long records are left to the table view."""
     rows: list[Row] = []
     for name, value in values.items():
         entry = [(shown(name, look) + " ", "dim"), (shown(describe(value), look), "bold")]
+        if isinstance(value, (dict, list)) and width_of(entry) > width and not _numeric(value):
+            continue
         if rows and width_of(rows[-1] + entry) + 3 <= width:
             rows[-1] += [("   " + entry[0][0], "dim"), entry[1]]
         else:
             rows.append(entry if width_of(entry) <= width else fit(entry, width))
     return rows
+
+
+def _numeric(value: Any) -> bool:
+    return all(map(_numeric, value)) if isinstance(value, list) else isinstance(value, (int, float))
 
 
 def as_table(figure: Figure) -> Table:

@@ -1,8 +1,10 @@
 """Charts with two number axes: curves and points, and points over decision regions."""
 
+from itertools import pairwise
+
 from tui.charts.cells import Canvas, Row
 from tui.charts.curves import Point, trace
-from tui.charts.frame import Area, heading, key, marker, series_ink, x_axis, y_axis
+from tui.charts.frame import Area, Ticks, heading, key, marker, series_ink, x_axis, y_axis
 from tui.charts.look import SERIES
 from tui.charts.scale import Scale
 from tui.figures import Axis, Plot, Regions, Series
@@ -18,8 +20,7 @@ class Plane:
     ) -> None:
         top = heading(canvas, figure.title, _label(figure.y), legend)
         height = max(1, canvas.height - top - 2)
-        most = (height - 1) // (2 if height < 14 else 3)  # Closer ticks would look uneven.
-        ticks = [(round((1 - at) * (height - 1)), text) for at, text in y.ticks(most)]
+        ticks = _row_ticks(y, height)
         left = min(max([3, *(len(text) for _, text in ticks)]) + 1, canvas.width // 2)
         self.x, self.y = x, y
         self.area = area = Area(left, top, max(1, canvas.width - left), height)
@@ -37,6 +38,16 @@ class Plane:
         area = self.area
         column, row = point[0] * (area.width - 1), (1 - point[1]) * (area.height - 1)
         return area.x + round(column), area.y + round(row)
+
+
+def _row_ticks(y: Scale, height: int) -> Ticks:
+    """As many ticks as look evenly spaced, once each is rounded to a row."""
+    for most in range(max((height - 1) // (2 if height < 14 else 3), 2), 1, -1):
+        ticks = [(round((1 - at) * (height - 1)), text) for at, text in y.ticks(most)]
+        gaps = {a - b for (a, _), (b, _) in pairwise(ticks)}
+        if len(gaps) < 2 or min(gaps) >= 3:
+            break
+    return ticks
 
 
 def _label(axis: Axis) -> str:
@@ -73,7 +84,8 @@ def draw_plot(canvas: Canvas, figure: Plot) -> None:
     depth = {"level": 0, "line": 1, "points": 2}
     layers = zip(figure.series, pens, strict=True)
     for series, pen in sorted(layers, key=lambda s: (not s[0].pinned, depth[s[0].kind])):
-        _draw_series(canvas, plane, series, *pen, len(legend) > 1 and series.label not in dotted)
+        tagged = len(legend) > 1 and series.label in legend.keys() - dotted
+        _draw_series(canvas, plane, series, *pen, tagged)
 
 
 def _draw_series(
@@ -83,7 +95,8 @@ def _draw_series(
     if series.kind == "level":
         up = plane.y.share(series.y[0])
         if cell := plane.cell(None if up is None else (0, up)):
-            canvas.put(*cell, glyph * area.width, ink)
+            # It starts on the axis, where no curve can cover it.
+            canvas.put(cell[0] - 1, cell[1], "┼" + glyph * area.width, ink)
         return
     points = [plane.shares(x, y) for x, y in zip(series.x, series.y, strict=True)]
     if series.kind == "points":

@@ -12,8 +12,12 @@ from tui.text import number
 def table_rows(table: Table, width: int, look: Look) -> list[Row]:
     """The header, a rule, and one row for each of the table's. The widest columns give way."""
     header = [shown(name, look) for name in table.header]
+    counts = [all(type(c) is not float for c in column) for column in zip(*table.rows, strict=True)]
     body = [
-        [shown(c, look) if isinstance(c, str) else number(c, table.fmt) for c in row]
+        [
+            shown(c, look) if isinstance(c, str) else number(c, ".4g" if whole else table.fmt)
+            for c, whole in zip(row, counts, strict=True)
+        ]
         for row in table.rows
     ]
     widths = [max(map(cell_len, column)) for column in zip(header, *body, strict=True)]

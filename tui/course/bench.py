@@ -21,7 +21,7 @@ class Bench:
         self.frame = Frame()
         self.failure: Failure | None = None
         self.pinned: list[Figure] = []
-        self.reached: list[Goal] = []  # Newly, and not yet announced.
+        self.reached = False  # Whether a goal has been reached, and not yet announced.
         self.focus = 0
         self.fresh = False  # Whether `frame` comes from the present settings.
         self.finished = False
@@ -88,7 +88,7 @@ class Bench:
             for goal, met in zip(self.step.all(Goal), news.answers, strict=False):
                 if met is True and not self.record.get("goal", goal.id, False):
                     self.record.set("goal", goal.id, True)
-                    self.reached.append(goal)
+                    self.reached = True
             if "score" in news.frame.values and not self.edit:
                 self._keep_score(news.frame.values)
         self.on_news()

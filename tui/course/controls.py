@@ -124,7 +124,14 @@ class Slider(Control):
             return self.accept(None)
 
     def format(self, value: Any) -> str:
-        return str(value) if self.whole else number(value, ".15g" if abs(value) < 1e7 else ".10g")
+        if self.whole:
+            return f"{value:,}" if abs(value) >= 10_000 else str(value)
+        return number(value, ".15g" if abs(value) < 1e7 else ".10g")
+
+    @cached_property
+    def widest(self) -> int:
+        """The length of the longest stop, as it is written."""
+        return max(len(self.format(stop)) for stop in self.stops)
 
     @cached_property
     def stops(self) -> list[float]:

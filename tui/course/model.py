@@ -34,7 +34,7 @@ class Question:
     prompt: str
     options: list[Option]
     within: float | None = None
-    """If set, the learner types a number, and it counts as the option that it is this near to."""
+    """If set, the learner types a number, and it counts as the nearest option within this."""
 
     @property
     def right(self) -> Option:
@@ -44,13 +44,14 @@ class Question:
         """The option that an answer amounts to. A ValueError if a number was wanted."""
         if self.within is None:
             return next((option for option in self.options if option.text == given), None)
-        for option in sorted(self.options, key=lambda option: not option.right):
-            target = read_number(option.text)
+
+        def distance(option: Option) -> float:
             readings = [read_number(given), read_number(given.strip().rstrip("%"))]
             readings += [readings[1] / 100] if option.text.endswith("%") else []
-            if any(abs(value - target) <= self.within * (1 + 1e-9) for value in readings):
-                return option
-        return None
+            return min(abs(value - read_number(option.text)) for value in readings)
+
+        nearest = min(self.options, key=lambda option: (distance(option), not option.right))
+        return nearest if distance(nearest) <= self.within * (1 + 1e-9) else None
 
 
 @dataclass

@@ -181,8 +181,7 @@ class Parser:
         if "within" in found:
             try:
                 question.within = abs(read_number(found["within"]))
-                question.match("0")
-                [read_number(option.text) for option in options]
+                question.match("0")  # Reads every option.
             except ValueError as error:
                 raise Mistake(f"With within=, it and each option are numbers. {error}") from None
         elif len(options) < 2:

@@ -65,8 +65,7 @@ class Grader:
         expected = run(self.solution)
         if self.attempt.audit:
             self.caught |= {f for _, f in self.mistakes if not same(tried(f), expected, tolerance)}
-        details = [("check", about)] if about else []
-        details += self.inputs(args, via)
+        title, inputs = [("check", about)] if about else [], self.inputs(args, via)
         try:
             sys.setprofile(self.note_return)
             actual = run(self.theirs)
@@ -74,14 +73,14 @@ class Grader:
             raise
         except BaseException as error:
             actual, failure = error, explain(error)
-            failure.details = details + failure.details
+            failure.details = title + failure.details + inputs
         else:
             if same(actual, expected, tolerance):
                 self.outcome.answers.append(about or f"check {len(self.outcome.answers) + 1}")
                 return
-            details += [("expected", render(expected)), ("you gave", render(actual))]
+            details = [*title, ("expected", render(expected)), ("you gave", render(actual))]
             details += [quote(OWN, self.returned_at)] if self.returned_at else []
-            failure = Failure(diagnose(actual, expected), self.returned_at, details)
+            failure = Failure(diagnose(actual, expected), self.returned_at, details + inputs)
         finally:
             sys.setprofile(None)
         for message, wrong in self.mistakes:
@@ -169,7 +168,11 @@ def render(value: Any) -> str:
     if isinstance(value, (list, tuple)):
         parts = [render(item) for item in value[:8]] + ["…"] * (len(value) > 8)
         tall = any("shape" in part for part in parts)
-        return "\n".join(parts) if tall else f"[{', '.join(parts)}]"
+        if tall:
+            return "\n".join(parts)
+        if isinstance(value, tuple):
+            return f"({', '.join(parts)}{',' * (len(parts) == 1)})"
+        return f"[{', '.join(parts)}]"
     if isinstance(value, np.random.Generator):
         return "a random generator"
     if inspect.isfunction(value):

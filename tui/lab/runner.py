@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from tui.figures import Frame
+from tui.figures import Frame, Note
 from tui.lab import makers
 from tui.lab.faults import BLOCK, OWN, Cancelled, Halt, define, execute, explain
 from tui.lab.grading import Grader
@@ -80,6 +80,8 @@ class Runner:
                 self.unsent = self.unsent and (self.unsent[0], {}, self.unsent[2])
                 with contextlib.suppress(Exception):  # The model may be too broken to draw.
                     self.catch_up()
+            if self.frame.progress is not None and all(type(f) is Note for f in self.frame.figures):
+                self.frame.figures = []  # "Reading…" is no longer true.
         signal.setitimer(signal.ITIMER_PROF, 0)
         outcome.frame = self.frame
         outcome.frame.printed = self.printed.getvalue()

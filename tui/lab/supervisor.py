@@ -10,7 +10,6 @@ import os
 import resource
 import signal
 import socket
-import sys
 from multiprocessing.connection import Connection
 
 import numpy.random  # noqa: F401  NumPy loads this on first use, which would be in every runner.
@@ -23,7 +22,12 @@ MOST_MEMORY = 2 * 1024**3
 def supervise(descriptor: int) -> None:
     """Each socket that the app sends replaces the runner with a new one that serves it."""
     app, runner = socket.socket(fileno=descriptor), 0
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+
+    def leave(*_: object) -> None:
+        _end(runner)
+        os._exit(0)
+
+    signal.signal(signal.SIGTERM, leave)
     gc.freeze()  # Otherwise a collection in the runner would copy every shared page.
     try:
         while sockets := socket.recv_fds(app, 1, 1)[1]:
@@ -35,8 +39,7 @@ def supervise(descriptor: int) -> None:
                 os.setpgid(runner, runner)
             os.close(sockets[0])
     finally:
-        _end(runner)
-        os._exit(0)
+        leave()
 
 
 def _become_runner(descriptor: int) -> None:
@@ -57,4 +60,4 @@ def _end(runner: int) -> None:
     if runner:
         with contextlib.suppress(OSError):
             os.killpg(runner, signal.SIGKILL)
-        os.waitpid(runner, 0)
+            os.waitpid(runner, 0)

@@ -12,7 +12,7 @@ from tui.lab.jobs import Outcome
 from tui.screens.editing import EditorScreen
 from tui.screens.view import Key
 from tui.widgets.code import code_rows
-from tui.widgets.lab import failure_rows
+from tui.widgets.lab import failure_rows, printed_rows
 from tui.widgets.prose import indented, prose_rows
 from tui.widgets.reading import Reading
 from tui.widgets.sheet import Scroll, Sheet
@@ -116,9 +116,10 @@ class ExerciseScreen(EditorScreen):
             return [[("Checking…", "warn")]] * self.checking
         count = len(self.outcome.answers)
         if self.outcome.failure:
-            passed = [[(f"✓ {count} check{'s' * (count != 1)} passed, then:", "good")]] * bool(
-                count
-            )
-            return passed + failure_rows(self.outcome.failure, width, self.look)
-        text = f"All {count} checks passed. Press Esc to see your function at work."
-        return wrap([(text, "good bold")], width, self.look, [("✓ ", "good")], [("  ", "")])
+            passed = [(f"✓ {count} check{'s' * (count != 1)} passed, then:", "good")]
+            rows = [passed] * bool(count) + failure_rows(self.outcome.failure, width, self.look)
+        else:
+            text = f"All {count} checks passed. Press Esc to see your function at work."
+            rows = wrap([(text, "good bold")], width, self.look, [("✓ ", "good")], [("  ", "")])
+        printed = printed_rows(self.outcome.frame.printed, width, 12, self.look)
+        return rows + ([[], [("Your code printed:", "bold")], *printed] if printed else [])

@@ -91,8 +91,8 @@ class LessonScreen(View):
             self.redraw()
 
     def _on_news(self) -> None:
-        if self._lab and self._lab.bench.reached and self.reading:
-            self.reading.spotlight = self._lab.bench.reached.pop()
+        if self._lab and self._lab.bench.reached:
+            self._lab.bench.reached = False
             self.say("✓ Goal reached.", "good")
         self.app.hold_drawing(0)
         self.redraw()

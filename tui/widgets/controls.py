@@ -20,10 +20,11 @@ def control_rows(bench: Bench, width: int, most: int, look: Look, active: bool) 
     for column in range(columns):
         own = list(enumerate(controls))[column * count : (column + 1) * count]
         names = min(max((cell_len(c.label) for _, (_, c) in own), default=0), size // 2)
+        room = max([6, *(c.widest for _, (_, c) in own if isinstance(c, Slider))])
         for row, (i, (name, control)) in zip(rows, own, strict=False):
             focused = active and i == bench.focus
             label = fit([(shown(control.label, look), "accent bold" if focused else "dim")], names)
-            setting = _setting(control, bench.settings[name], size - names - 5, focused, look)
+            setting = _setting(control, bench.settings[name], size - names - 5, room, focused, look)
             cell = [("▸ " if focused else "  ", "accent bold"), *label, ("  ", ""), *setting]
             row += [*fit(cell, size - 1), (" ", "")]
     if count <= most:
@@ -35,10 +36,13 @@ def control_rows(bench: Bench, width: int, most: int, look: Look, active: bool) 
     return rows
 
 
-def _setting(control: Control, value: Value, width: int, focused: bool, look: Look) -> Row:
+def _setting(
+    control: Control, value: Value, width: int, room: int, focused: bool, look: Look
+) -> Row:
+    """`room` is for a slider's number. It is the same down a column, so that the tracks line up."""
     text, ink = shown(control.format(value), look), "accent" if focused else "dim"
     if isinstance(control, Slider):
-        room = max(6, len(text), *(len(control.format(n)) for n in (control.low, control.high)))
+        room = max(room, len(text))
         length = max(2, min(width - room - 1, 25))
         at = round(control.share(value) * (length - 1))
         filled = ("=" if look.ascii else "━") * at + ("O" if look.ascii else "●")

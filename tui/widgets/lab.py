@@ -25,6 +25,12 @@ def failure_rows(failure: Failure, width: int, look: Look) -> list[Row]:
     return rows
 
 
+def printed_rows(printed: str, width: int, most: int, look: Look) -> list[Row]:
+    """The end of what some code printed."""
+    last = "\n".join(printed[-2000:].splitlines()[-most:])
+    return wrap([(last, "dim")], width, look)[-most:] if last else []
+
+
 class Lab:
     def __init__(self, bench: Bench) -> None:
         self.bench = bench
@@ -73,14 +79,12 @@ class Lab:
     def _notes(self, width: int, most: int, look: Look) -> list[Row]:
         frame, failure = self.bench.frame, self.bench.failure
         spare = 0 if frame.figures else 10
+        values = {} if failure and not self.bench.edit else frame.values
+        rows = value_rows(values, width, look)[: most + spare]
+        rows += printed_rows(frame.printed, width, most + 1 + spare, look)
         if failure:
-            rows = failure_rows(failure, width, look)[: 5 + spare]
-            return rows + [[("  e edits it; u restores the original.", "dim")]] * bool(
-                self.bench.edit
-            )
-        rows = value_rows(frame.values, width, look)[: most + spare]
-        if printed := "\n".join(frame.printed[-2000:].splitlines()[-(most + 1 + spare) :]):
-            rows += wrap([(printed, "dim")], width, look)[-(most + 1 + spare) :]
+            rows = rows[-most:] + failure_rows(failure, width, look)[: 5 + spare]
+            rows += [[("  e edits it; u restores the original.", "dim")]] * bool(self.bench.edit)
         return rows
 
     def _charts(self, width: int, most: int, aim: int, look: Look) -> list[Row]:

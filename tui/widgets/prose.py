@@ -84,9 +84,11 @@ def _table(node: SyntaxTreeNode, width: int, look: Look) -> list[Row]:
         wrapped = [wrap(cell, size, look) for cell, size in zip(line, sizes, strict=True)]
         for y in range(max(map(len, wrapped))):
             row: Row = []
-            for cell, size in zip(wrapped, sizes, strict=True):
+            for cell, size, head in zip(wrapped, sizes, lines[0], strict=True):
                 part = cell[y] if y < len(cell) else []
-                row += [*part, (" " * (size + 2 - width_of(part)), "")]
+                spare = size - width_of(part)
+                before = spare * (head.attrs.get("style") == "text-align:right")
+                row += [(" " * before, ""), *part, (" " * (spare - before + 2), "")]
             rows.append(row[:-1])
         rows += [] if i else [[("  ".join("─" * size for size in sizes), "faint")]]
     return rows

@@ -17,7 +17,7 @@ class Reading:
         self.skipped: set[str] = set()
         self.reopened: Question | None = None
         self.cursor = 0
-        self.spotlight: Part | None = None  # To be scrolled into view at the next drawing.
+        self.spotlight: Question | None = None  # To be scrolled into view at the next drawing.
 
     def _is_open(self, part: Part) -> bool:
         if not isinstance(part, Question) or part.id in self.skipped:
@@ -66,8 +66,8 @@ class Reading:
             start = len(rows) + 1
             rows += [[], *drawn] if drawn else []
             if part is self.spotlight:
-                settled = isinstance(part, Question) and part is not self.open_question
-                if settled and self.record.get("answer", getattr(part, "id", ""), ""):
+                settled = part is not self.open_question
+                if settled:
                     verdict = (i for i, row in enumerate(drawn) if row[1][0] in ("✓ ", "✗ "))
                     start += next(verdict, 0)
                 self.scroll.reveal(start, len(rows) + 3 * settled - 1)
@@ -122,6 +122,8 @@ class Reading:
         rows += prose(_literal(given), "✓ " if right else "✗ ", ink, ink + " bold")
         if chosen:
             rows += prose(chosen.feedback, "  ")
+        elif question.within is not None and given == self.record.get("first", question.id, ""):
+            rows += prose("Not near enough. See what happens, then press **a** to try again.", "  ")
         elif question.within is not None:
             rows += prose(f"It is {question.right.text}. {question.right.feedback}", "  ")
         return _card("Predict", ink, rows)

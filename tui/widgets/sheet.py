@@ -105,21 +105,25 @@ class Scroll:
         return self.top + self.height >= self.length
 
     def by(self, rows: int) -> None:
-        self.top = max(0, min(self.top + rows, self.length - self.height))
+        self._wanted = None
+        self._move_to(self.top + rows)
+
+    def _move_to(self, top: int) -> None:
+        self.top = max(0, min(top, self.length - self.height))
 
     def page(self, direction: int) -> None:
         self.by(direction * max(1, self.height - 2))
 
     def reveal(self, first: int, last: int) -> None:
-        """Move as little as will show these rows, or else the first of them."""
+        """Keep these rows in view, or else the first of them, until the reader scrolls."""
         self._wanted = (first, last)
 
     def window(self, rows: list[Row], width: int, height: int, hint: str = "more") -> list[Row]:
         self.height, self.length = height, len(rows)
         if self._wanted:
             first, last = self._wanted
-            self.top, self._wanted = min(max(self.top, last + 2 - height), first), None
-        self.by(0)
+            self.top = min(max(self.top, last + 2 - height), first)
+        self._move_to(self.top)
         shown = rows[self.top : self.top + height]
         if not self.at_end and height > 1:
             shown[-1] = spread([], [(f"▾ {hint}  ", "accent")], width)
