@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, floats
-from engine.nn import one_hot
+from engine.nn import label_places
 from engine.probability import below_top, distribution, softmax
 
 COLDEST, HOTTEST = 0.01, 100.0
@@ -19,9 +19,9 @@ def reliability(p: ArrayLike, labels: ArrayLike, bins: int = 10) -> tuple[Array,
     if bins < 1:
         raise ValueError(f"A reliability diagram needs at least one bin, but bins is {bins}.")
     p = np.atleast_2d(distribution(p))
-    y = one_hot(np.atleast_1d(labels), p.shape).T
+    truth = label_places(np.atleast_1d(labels), p.shape) // len(p)
     confidence = p.max(axis=1)
-    right = y[np.arange(len(p)), p.argmax(axis=1)]
+    right = p.argmax(axis=1) == truth
     band = np.minimum(confidence * bins, bins - 1).astype(int)  # Certainty joins the top band.
     count, claimed, hits = (np.bincount(band, weights) for weights in (None, confidence, right))
     used = count > 0
@@ -41,13 +41,13 @@ def fit_temperature(scores: ArrayLike, labels: ArrayLike) -> float:
     slope in 1 / T is the mean of Σ (p − y) · z. So the slope's sign says which half to keep.
     """
     z = np.atleast_2d(floats(scores))
-    y = one_hot(np.atleast_1d(labels), z.shape).T
+    right = label_places(np.atleast_1d(labels), z.shape)
     if not np.isfinite(z).all():
         raise ValueError("Fitting a temperature needs finite scores, with no NaN or infinity.")
-    z = below_top(z)
+    z = np.asfortranarray(below_top(z))  # Sums along a row are far quicker in this layout.
     cold, hot = COLDEST, HOTTEST
     while hot / cold > 1 + 1e-6:
         middle = (cold * hot) ** 0.5
-        too_sure = np.sum((softmax(z, middle) - y) * z) > 0
+        too_sure = np.sum(softmax(z, middle) * z) > z.T.take(right).sum()
         cold, hot = (middle, hot) if too_sure else (cold, middle)
     return (cold * hot) ** 0.5

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array
+from engine.arrays import Array, ones
 from engine.probability import below_top, softmax
 from engine.tensor import Operand, Tensor, result, value
 
@@ -38,7 +38,7 @@ def linear(x: Operand, weights: Tensor, bias: Tensor) -> Tensor:
         out.T,
         (x, lambda g: W.T.dot(g.T).T),
         (weights, lambda g: g.T.dot(X)),
-        (bias, lambda g: np.ones(len(g), g.dtype).dot(g)),  # The sum of the rows.
+        (bias, lambda g: ones(len(g), g.dtype).dot(g)),
     )
 
 
@@ -48,23 +48,30 @@ def cross_entropy(scores: Operand, labels: ArrayLike) -> Tensor:
     scores is (examples, classes) and labels is (examples,); or one row and one label.
     """
     Z = np.asarray(value(scores))
-    y = one_hot(labels, Z.shape)  # Like all below, it has a column for each example.
-    z = Z.T.reshape(y.shape)
+    right = label_places(labels, Z.shape)
+    examples = len(right)
+    z = Z.T.reshape(-1, examples)  # Like all below, it has a column for each example.
     top = np.maximum.reduce(z)
     gaps = z - top if top.dot(top) < np.inf else below_top(z.T).T  # Infinite scores need care.
     e = np.exp(gaps)
-    total = np.add.reduce(e)
-    examples = len(total)
-    losses = np.log(total) - gaps[np.asarray(labels), np.arange(examples)]  # ln Σ exp(z) − z[label]
+    total = ones(len(e), e.dtype).dot(e)
+    losses = np.log(total) - gaps.take(right)  # ln Σ exp(z) − z[label]
 
     def p_minus_y(g: Array) -> Array:
-        return ((e / total - y) * (g / examples)).T.reshape(Z.shape)
+        p = e / total
+        p.put(right, p.take(right) - 1.0)  # y is 1 at the label, and 0 elsewhere.
+        p *= float(g) / examples
+        return p.T.reshape(Z.shape)
 
-    return result("cross_entropy", np.add.reduce(losses) / examples, (scores, p_minus_y))
+    mean = ones(examples, e.dtype).dot(losses) / examples
+    return result("cross_entropy", mean, (scores, p_minus_y))
 
 
-def one_hot(labels: ArrayLike, shape: tuple[int, ...]) -> Array:
-    """A (classes, examples) table that is True at each example's label, for scores of `shape`."""
+def label_places(labels: ArrayLike, shape: tuple[int, ...]) -> Array:
+    """Where each example's label falls in a (classes, examples) table, counting row by row.
+
+    `shape` is that of the scores: (examples, classes), or (classes,) for one example.
+    """
     labels = np.asarray(labels)
     one_each = labels.shape == shape[:-1] or (len(shape) == 1 and labels.shape == (1,))
     if len(shape) not in (1, 2) or 0 in shape or not one_each:
@@ -74,14 +81,15 @@ def one_hot(labels: ArrayLike, shape: tuple[int, ...]) -> Array:
         )
     if labels.dtype.kind not in "iu":
         raise ValueError(f"Labels are whole class numbers such as 0, 1 and 2, not {labels.dtype}.")
-    y = np.arange(shape[-1])[:, None] == labels
-    if np.count_nonzero(y) != labels.size:
-        wrong = labels.ravel()[~y.any(axis=0)][0]
+    classes, examples = shape[-1], labels.size
+    try:
+        return np.ravel_multi_index((labels, np.arange(examples)), (classes, examples))
+    except ValueError:
+        wrong = labels[(labels < 0) | (labels >= classes)][0]
         raise ValueError(
-            f"Label {wrong} is out of range: with {shape[-1]} classes, "
-            f"labels go from 0 to {shape[-1] - 1}."
-        )
-    return y
+            f"Label {wrong} is out of range: with {classes} classes, "
+            f"labels go from 0 to {classes - 1}."
+        ) from None
 
 
 class Network:

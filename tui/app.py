@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tui.charts.curves import warm_up
 from tui.charts.look import Look
 from tui.course import search
 from tui.course.catalog import Course, Opening
@@ -65,6 +66,7 @@ class LogitLab(Shell):
             self.view.say(self.seat.NOTICE)
             self._attend()
         self._tell_notices()
+        self.after("warm", 0.5, partial(asyncio.get_running_loop().run_in_executor, None, warm_up))
 
     def on_unmount(self) -> None:
         self.worker.close()

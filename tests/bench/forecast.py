@@ -1,16 +1,14 @@
-"""How far off is the forecast of `compute-optimal/forecast`? Run: python tests/bench/forecast.py
+"""How far off is the forecast of `compute-optimal/forecast`?
 
 For each seed this trains the standard sweep, fits the law, picks a model for a multiple of the
-sweep's largest budget, and trains that. With no seeds given, it draws ten at random.
+sweep's largest budget, and trains that. It draws ten seeds at random, unless some are given:
+python -m tests.bench.forecast SEED...
 """
 
-import argparse
-import os
 import random
+import sys
 from statistics import median
 from time import process_time
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # One core, as in the app.
 
 from engine.scaling import Fit
 from engine.sweep import Run, best_width, standard_sweep
@@ -25,26 +23,21 @@ def finish(work):
     return process_time() - started
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("seeds", nargs="*", type=int, default=sorted(random.sample(UNTUNED, 10)))
-    parser.add_argument("--times", nargs="+", type=int, default=[10, 100], help="the multiples")
-    args = parser.parse_args()
-
-    errors = {times: [] for times in args.times}
+def run(seeds=()):
+    errors = {10: [], 100: []}
     print("seed  times  width  predicted  actual   error  sweep s  run s")
-    for seed in args.seeds:
+    for seed in seeds or sorted(random.sample(UNTUNED, 10)):
         sweep = standard_sweep(seed)
         sweep_seconds = finish(sweep)
         law = Fit(sweep.results()).law
-        for times in args.times:
+        for times in errors:
             budget = times * max(sweep.budgets)
-            run = Run(budget, best_width(law, budget), seed)
-            predicted = law.loss(run.params, run.tokens)
-            run_seconds = finish(run)
-            errors[times].append(predicted / run.loss - 1)
+            large = Run(budget, best_width(law, budget), seed)
+            predicted = law.loss(large.params, large.tokens)
+            run_seconds = finish(large)
+            errors[times].append(predicted / large.loss - 1)
             print(
-                f"{seed:4}  {times:5}  {run.width:5}  {predicted:9.4f}  {run.loss:6.4f}  "
+                f"{seed:4}  {times:5}  {large.width:5}  {predicted:9.4f}  {large.loss:6.4f}  "
                 f"{errors[times][-1]:+6.2%}  {sweep_seconds:7.1f}  {run_seconds:5.1f}",
                 flush=True,
             )
@@ -54,4 +47,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    run([*map(int, sys.argv[1:])])

@@ -1,11 +1,9 @@
-"""What do `classify`, `text` and `fit` cost on large files? Run: python tests/bench/own_data.py
+"""What do `classify`, `text` and `fit` cost on large files?
 
 Each real command runs on two made-up files, one ten times the other. The time is the CPU time of
 the command and its worker together, and the memory is the peak of the largest of their processes.
-It needs Linux.
 """
 
-import argparse
 import contextlib
 import ctypes
 import json
@@ -75,19 +73,14 @@ def measure(command, path):
     return seconds, max(used.ru_maxrss for used in usages) * 1024 / 1e6, json.loads(printed)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=COMMANDS, help="measure just this command")
-    parser.add_argument("--scale", type=float, default=1, help="multiply every size by this")
-    args = parser.parse_args()
+def run():
     # Adopt a worker that outlives its command by a moment, or its cost would go uncounted.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     print(f"{'command':9}{'size':>17}{'file MB':>9}{'CPU s':>8}{'peak MB':>9}  result")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "data.txt")
-        for command in [args.only] if args.only else COMMANDS:
-            write, large, unit, key = COMMANDS[command]
-            for size in (round(args.scale * large / 10), round(args.scale * large)):
+        for command, (write, large, unit, key) in COMMANDS.items():
+            for size in (large // 10, large):
                 write(path, size, np.random.default_rng(0))
                 seconds, peak, values = measure(command, path)
                 print(
@@ -95,7 +88,3 @@ def main():
                     f"{seconds:8.1f}{peak:9.0f}  {key} {values[key]:.3f}",
                     flush=True,
                 )
-
-
-if __name__ == "__main__":
-    main()

@@ -10,12 +10,17 @@ from itertools import groupby, pairwise
 Point = tuple[float, float]
 
 
+def warm_up() -> None:
+    """Load plotext, which takes a tenth of a second, before the first curve is waiting for it."""
+    import plotext  # noqa: F401
+
+
 def trace(points: Iterable[Point | None], width: int, height: int, glyph: str) -> list[str]:
     """Rows of text with a curve through `points`, in shares of the area. None breaks the curve."""
     strokes = [stroke for run in _runs(points) for stroke in _clip(_thin(run, 2 * width))]
     if not strokes:
         return []
-    import plotext  # Slow to import, and a lesson of bars never needs it.
+    import plotext
 
     plotext.terminal.limit(False, False)
     figure = plotext.figure

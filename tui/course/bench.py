@@ -1,6 +1,7 @@
 """One step's experiment as the learner has it: its code, its settings and its latest run."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from tui.course.controls import Code, Control, Settings, Value
 from tui.course.model import Block, Goal, Step
@@ -23,7 +24,7 @@ class Bench:
         self.pinned: list[Figure] = []
         self.reached = False  # Whether a goal has been reached, and not yet announced.
         self.focus = 0
-        self.fresh = False  # Whether `frame` comes from the present settings.
+        self.fresh = False  # Whether the present run has been heard from.
         self.finished = False
         self._job: Experiment | None = None
         self.load()
@@ -82,7 +83,8 @@ class Bench:
     def _hear(self, news: Frame | Outcome) -> None:
         self.fresh = True
         if isinstance(news, Frame):
-            self.frame = news
+            only_progress = news == Frame(progress=news.progress)
+            self.frame = replace(self.frame, progress=news.progress) if only_progress else news
         else:
             self.frame, self.failure, self.finished = news.frame, news.failure, True
             for goal, met in zip(self.step.all(Goal), news.answers, strict=False):

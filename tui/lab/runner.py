@@ -39,6 +39,7 @@ class Runner:
         self.app = app
         self.waiting: list[Job | None] = []  # None only cancels the job before it.
         self.interruptible = False
+        self.scope: dict[str, Any] = {}
 
     def serve(self) -> None:
         signal.signal(signal.SIGIO, self.listen)
@@ -83,6 +84,7 @@ class Runner:
             if self.frame.progress is not None and all(type(f) is Note for f in self.frame.figures):
                 self.frame.figures = []  # "Reading…" is no longer true.
         signal.setitimer(signal.ITIMER_PROF, 0)
+        self.scope.clear()  # Its functions refer back to it, so its arrays would linger.
         outcome.frame = self.frame
         outcome.frame.printed = self.printed.getvalue()
         return outcome
@@ -94,7 +96,7 @@ class Runner:
             case Lookup():
                 return Outcome(answers=engine_sources(job.source))
             case Experiment():
-                scope: dict[str, Any] = {**makers.MAKERS, "show": self.show}
+                scope = self.scope = {**makers.MAKERS, "show": self.show}
                 if job.function:
                     scope[job.function[0]] = define(*job.function, OWN)
                 execute(job.source, BLOCK, scope)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from tui.app import LogitLab
 
 LEAST_TEXT, USUAL_TEXT = 4, 10  # Rows of text above an experiment, on a narrow screen.
-FIRST_FRAME = 0.03  # Seconds to hold a redraw, so that a quick run costs one and not two.
+FIRST_FRAME = 0.015  # Seconds to hold a redraw, so that a quick run costs one and not two.
 
 
 class LessonScreen(View):
@@ -83,7 +83,7 @@ class LessonScreen(View):
             lab.slow = False
             lab.bench.run()
             self.app.hold_drawing(FIRST_FRAME)
-            self.app.after("slow", 0.4, partial(self._say_running, lab))
+            self.app.after("slow", 0.15, partial(self._say_running, lab))
 
     def _say_running(self, lab: Lab) -> None:
         if lab.bench.running:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from textual import events
+from textual._styles_cache import StylesCache
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.geometry import Region
 from textual.screen import Screen
+from textual.strip import Strip
 
 from tui.charts.cells import Row, fit, shown, spread, width_of, wrap
 from tui.charts.look import Look
@@ -39,6 +42,16 @@ class Key:
         if not look.ascii:
             names = [NAMES.get(name.lower(), name) for name in names]
         return " ".join(names)
+
+
+def covered(crop: Region) -> list[Strip]:
+    """Rows for a widget that its children cover. Textual would style each, and show none."""
+    return [Strip.blank(crop.width)] * crop.height
+
+
+class Body(Container):
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return covered(crop)
 
 
 class View(Screen[None], inherit_bindings=False):
@@ -81,13 +94,19 @@ class View(Screen[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         yield Sheet(self._header_rows, "header")
-        yield Container(*self.body(), id="body")
+        yield Body(*self.body(), id="body")
         yield self._footer
         yield Sheet(self._too_small_rows, "too-small")
 
     def on_mount(self) -> None:
         self._sheets = list(self.query(Sheet))
         self.redraw()
+
+    def on_unmount(self) -> None:
+        StylesCache.get_inner_outer.cache_clear()  # It would keep a thousand closed widgets' rows.
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return covered(crop)
 
     def on_screen_resume(self) -> None:
         self.redraw()

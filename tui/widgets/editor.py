@@ -26,6 +26,9 @@ class Editor(TextArea):
         self.cursor_blink = False  # An idle learner sends nothing.
         self.highlight_cursor_line = False
 
+    def watch(self, *_: object, **__: object) -> None:
+        """TextArea watches Textual's theme, which we don't use, and so would never be freed."""
+
     def dress(self, look: Look) -> None:
         if self.theme == (name := f"lab-{look.theme}"):
             return

@@ -1,0 +1,88 @@
+"""Every block, exercise check and command. A block's time includes drawing its first frame."""
+
+import asyncio
+import subprocess
+from itertools import pairwise
+from statistics import median
+from time import perf_counter
+
+from tests.bench.report import figure
+from tests.terminal import APP
+from tui.charts.layout import draw_page, paginate
+from tui.charts.look import Look
+from tui.course.catalog import Course
+from tui.course.controls import Slider
+from tui.course.model import Exercise
+from tui.lab.jobs import Outcome
+from tui.lab.worker import Worker
+
+WATCH = 2.5  # Seconds. A block that is still running then is cancelled.
+COMMANDS = ["--version", "list", "doctor", "run temperature/bars", "run scaling-law/sweep", "check"]
+
+
+def run():
+    asyncio.run(course())
+    for words in COMMANDS:
+        started = perf_counter()
+        subprocess.run([*APP, *words.split()], check=True, capture_output=True)
+        figure(f"logitlab {words}", perf_counter() - started, "s")
+
+
+def largest(code):
+    """Each number at its highest, all at once."""
+    return {
+        name: max(control.stops)
+        for name, control in code.controls.items()
+        if isinstance(control, Slider) or {*map(type, control.stops)} == {int}
+    }
+
+
+async def course():
+    worker = Worker()
+    steps = [(lesson.id, step) for lesson in Course() for step in lesson.steps]
+    blocks = {f"{id}/{step.id}": step for id, step in steps if step.block}
+    await watch(worker, blocks["temperature/curves"].experiment({}))  # As in an app that is open.
+    for kind, settings in (("defaults", lambda code: {}), ("largest", largest)):
+        firsts, silences = {}, {}
+        for name, step in blocks.items():
+            job = step.experiment(settings(step.block.code))
+            firsts[name], silences[name] = await watch(worker, job)
+        summarise(f"first frame at the {kind}", firsts, 200)
+        summarise(f"wait for progress at the {kind}", silences, 1000)
+    checks = {}
+    for id, step in steps:
+        for exercise in step.all(Exercise):
+            started = perf_counter()
+            assert not (await worker.finish(exercise.attempt(exercise.solution, 0))).failure
+            checks[f"{id}/{exercise.id}"] = perf_counter() - started
+    summarise("exercise check", checks, 1000)
+    worker.close()
+
+
+async def watch(worker, job):
+    """(Seconds to the first drawing, the longest time in which no progress was shown)."""
+    drawn, moves, done = [], [perf_counter()], asyncio.Event()
+
+    def hear(news):
+        frame = news.frame if isinstance(news, Outcome) else news
+        if not drawn:
+            draw_page(paginate(frame.figures, 70, 26, Look())[0], frame.figures, Look())
+            drawn.append(perf_counter())
+        if isinstance(news, Outcome):
+            done.set()
+        elif frame.progress is not None:
+            moves.append(perf_counter())
+
+    worker.submit(job, hear)
+    await asyncio.wait([waiting := asyncio.create_task(done.wait())], timeout=WATCH)
+    waiting.cancel()
+    moves.append(perf_counter())
+    worker.cancel()
+    return [*drawn, moves[-1]][0] - moves[0], max(b - a for a, b in pairwise(moves))
+
+
+def summarise(what, seconds, at_most):
+    figure(f"{what}, median of {len(seconds)}", 1000 * median(seconds.values()), "ms")
+    ranked = sorted(seconds, key=seconds.get, reverse=True)
+    for name in [name for name in ranked if 1000 * seconds[name] > at_most] or ranked[:1]:
+        figure(f"  slowest: {name}", 1000 * seconds[name], "ms", at_most)

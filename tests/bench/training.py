@@ -1,0 +1,135 @@
+"""The engine against its peers: the same work, precision and single core, and the same results."""
+
+import os
+from collections import deque
+from itertools import islice
+from statistics import median
+from time import perf_counter
+
+import numpy as np
+
+from engine import Network, language, markov, train
+from engine.data import names
+from engine.data.tokens import Examples
+from engine.data.weather import season
+from tests.bench.report import ratio, speedup
+from tests.bench.tape import Tape, record
+from tests.terminal import APP
+
+ROUNDS = 5
+REFERENCE_B = {"linear": ([3, 3], 1.0, 3000), "8 units": ([3, 8, 3], 0.5, 5000)}
+REFERENCE_B["16 units"] = ([3, 16, 3], 0.5, 5000)
+
+
+def run():
+    live()
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # JAX has no setting for one thread.
+    from tests.bench import peers
+
+    for name, peer, target in (("PyTorch", peers.torch_network, 3), ("JAX", peers.jax_network, 2)):
+        for title, settings in REFERENCE_B.items():
+            speedup(f"{title}, against {name}", *medians(network, peer, *settings), target)
+    for width in (16, 32, 64, 128, 256):
+        times = medians(language_model, peers.torch_language, width)
+        speedup(f"language model of width {width}, against PyTorch", *times, 1.5)
+    speedup("sweep, against one Generator.choice a token", *medians(sweep), 25)
+
+
+def medians(race, *args):
+    return [*map(median, zip(*(race(*args) for _ in range(ROUNDS)), strict=True))]
+
+
+def timed(work):
+    """(Seconds to exhaust `work`, the last thing that it gave)."""
+    started = perf_counter()
+    (last,) = deque(work, 1)
+    return perf_counter() - started, last
+
+
+def network(peer, sizes, lr, steps):
+    theirs, their_loss = peer(Network(sizes), *season(), lr, steps)
+    ours, (_, loss) = timed(train(Network(sizes), *season(), lr, steps))
+    assert abs(loss - their_loss) < 1e-6, f"The final losses differ: {loss}, {their_loss}"
+    return ours, theirs
+
+
+class Replay:
+    """A source that hands out examples drawn beforehand, so that neither side is timed drawing."""
+
+    def __init__(self, examples):
+        self.examples, self.used = examples, 0
+
+    def draw(self, count, rng):
+        self.used += count
+        return Examples(*(part[self.used - count : self.used] for part in self.examples))
+
+
+def language_model(peer, width, steps=2000):
+    source = names.load()
+    drawn = source.draw((steps + 64) * language.BATCH, np.random.default_rng(0))
+    drawn = Examples(*map(np.ascontiguousarray, drawn))
+    model, twin = language.LanguageModel(width), language.LanguageModel(width)
+    batches = islice(language.batches(Replay(drawn), 0), steps)
+    theirs = peer(twin, batches, language.learning_rate(width, steps))
+    ours, _ = timed(language.learn(model, Replay(drawn), steps * language.BATCH))
+    # Rounding differs between the two, and thousands of float32 steps magnify it.
+    losses = [language.held_out_loss(trained, source) for trained in (model, twin)]
+    assert abs(losses[0] / losses[1] - 1) < 0.01, f"The final losses differ: {losses}"
+    return ours, theirs
+
+
+def sweep():
+    def chain(length):
+        tokens = [rng.integers(50)]
+        for _ in range(length - 1):
+            tokens.append(rng.choice(50, p=source[tokens[-1]]))
+        return tokens
+
+    started = perf_counter()
+    ours = [*markov.Experiment().sweep()]
+    middle = perf_counter()
+    rng = np.random.default_rng(0)
+    source = rng.dirichlet(np.full(50, 0.3), size=50)
+    held_out = np.array(chain(20_000))
+    models = (markov.bigram(markov.count_pairs(chain(size), 50)) for size in markov.SIZES)
+    theirs = [markov.chain_loss(model, held_out) for model in models]
+    assert np.allclose(ours, theirs, rtol=1e-9), f"The losses differ: {ours}, {theirs}"
+    return middle - started, perf_counter() - middle
+
+
+def live():
+    """From the key that restarts a block to its last frame, against its training loop alone.
+
+    The block also pays for whatever it plots: held-out losses, decision maps and samples.
+    """
+    source, days = names.load(), season()
+    loops = {
+        "softmax-regression/train": (
+            "steps",
+            (3000, 50_000),
+            lambda n: train(Network([3, 3]), *days, 1.0, n),
+        ),
+        "hidden-layer/train": (
+            "steps",
+            (5000, 50_000),
+            lambda n: train(Network([3, 16, 3]), *days, 0.5, n),
+        ),
+        "language-model/train": (
+            "tokens",
+            (500_000, 2_000_000),
+            lambda n: language.learn(language.LanguageModel(128), source, n),
+        ),
+    }
+    for target, (control, sizes, loop) in loops.items():
+        for size in sizes:
+            with Tape([*APP, target, "--set", f"{control}={size}"]) as tape:
+                tape.see("loss").settle(1.5)
+                times = medians(rerun, tape, loop, size)
+            ratio(f"{target}, {size:,} {control}, live", *times, "ms", 1.25)
+
+
+def rerun(tape, loop, size):
+    bare, _ = timed(loop(size))
+    tape.hit("g", "Experiment")
+    record([tape], 0.5 + 2 * bare)
+    return 1000 * tape.replay()[0][0], 1000 * bare
