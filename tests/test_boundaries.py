@@ -47,4 +47,4 @@ def test_plotext_stands_behind_its_guard():
 def test_the_app_starts_without_the_slow_imports():
     code = "import sys, tui.app, tui.classroom.seat; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert not {"numpy", "plotext", "tree_sitter"} & set(loaded)
+    assert not {"numpy", "plotext", "textual.widgets._text_area"} & set(loaded)

@@ -26,7 +26,7 @@ def take_terminal(ascii: bool, otherwise: str) -> "Look":
     os.environ["TEXTUAL_COLOR_SYSTEM"] = {24: "truecolor", 8: "256"}.get(look.depth, "standard")
     os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
     os.environ["TEXTUAL_FPS"] = "500"  # Frames are paced by the worker and by the link instead.
-    for stale in ("COLUMNS", "LINES"):
+    for stale in ("COLUMNS", "LINES", *["NO_COLOR"] * bool(look.depth)):  # An empty one is unset.
         os.environ.pop(stale, None)
     gc.disable()  # Until the app is up: importing makes many objects, and no garbage.
     return look

@@ -43,6 +43,13 @@ def test_what_an_attempt_prints_is_shown(editor):
     editor().press(" if print(6 * 7007) else 0", "^R").see("Your code printed", "42042")
 
 
+def test_code_is_coloured_as_it_is_typed(editor):
+    t = editor().press(" + 'é' + 77 # why").see("77 # why").settle()
+    y, line = next((y, line) for y, line in enumerate(t.screen.display) if "# why" in line)
+    inks = {t.screen.buffer[y][line.index(word)].fg for word in ("return", "+", "é", "77", "why")}
+    assert len(inks) == 5
+
+
 def test_enter_indents(editor, saved):
     editor().press("enter", "if x:", "enter", "y", "enter", "backspace", "z")
     eventually(lambda: "    if x:\n        y\n    z" in saved().get(DRAFT, ""))

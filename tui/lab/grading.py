@@ -161,7 +161,8 @@ def render(value: Any) -> str:
     """A value as the learner should see it: short, and with its shape."""
     value = value.data if isinstance(value, Tensor) else value
     if isinstance(value, (np.ndarray, np.generic)):
-        text = np.array2string(np.asarray(value), 60, 6, separator=", ", threshold=16, edgeitems=2)
+        with np.printoptions(6, threshold=16, edgeitems=2, linewidth=60, floatmode="maxprec_equal"):
+            text = np.array2string(np.asarray(value), separator=", ")
         return f"{text}  shape {value.shape}" if value.ndim else text
     if isinstance(value, float):
         return f"{value:.7g}"

@@ -18,16 +18,21 @@ TOKENS = re.compile(
 )
 
 
+def token_lines(source: str) -> list[Row]:
+    lines: list[Row] = [[]]
+    for token in TOKENS.finditer(source):
+        for i, text in enumerate(token[0].split("\n")):
+            lines += [[]] if i else []
+            lines[-1].append((text, INKS.get(token.lastgroup or "", "")))
+    return lines
+
+
 @lru_cache(16)
 def code_rows(source: str, width: int, look: Look, numbered: bool = False) -> list[Row]:
     """A line that is too long goes on below, after a mark."""
-    lines: list[Row] = [[]]
-    for token in TOKENS.finditer(source.rstrip()):
-        for i, text in enumerate(token[0].split("\n")):
-            lines += [[]] if i else []
-            lines[-1].append((shown(text, look), INKS.get(token.lastgroup or "", "")))
     rows: list[Row] = []
-    for number, line in enumerate(lines, 1):
+    for number, tokens in enumerate(token_lines(source.rstrip()), 1):
+        line = [(shown(text, look), ink) for text, ink in tokens]
         gutter = [(f"{number:3}  " if numbered else "", "dim")]
         if width_of(gutter + line) <= width:
             rows.append(gutter + line)

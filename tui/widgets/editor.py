@@ -8,35 +8,34 @@ from textual.widgets.text_area import TextAreaTheme
 
 from tui.charts.look import Look
 from tui.text import clean
-from tui.widgets.code import INKS
+from tui.widgets.code import INKS, token_lines
 
 MOST_CHARACTERS = 50_000
-CAPTURES = {
-    "comment": "comment",
-    "string": "string string.documentation",
-    "number": "number float boolean constant.builtin none",
-    "keyword": "keyword keyword.function keyword.return keyword.operator conditional repeat "
-    "include exception",
-}
 
 
 class Editor(TextArea):
     def __init__(self, text: str) -> None:
-        super().__init__(clean(text), language="python", soft_wrap=True, show_line_numbers=True)
+        super().__init__(clean(text), soft_wrap=True, show_line_numbers=True)
         self.cursor_blink = False  # An idle learner sends nothing.
         self.highlight_cursor_line = False
 
     def watch(self, *_: object, **__: object) -> None:
         """TextArea watches Textual's theme, which we don't use, and so would never be freed."""
 
+    def _build_highlight_map(self) -> None:
+        """The same colours as code has elsewhere. TextArea's own parser leaks at every key."""
+        self._line_cache.clear()
+        self._highlights.clear()
+        for row, line in enumerate(token_lines(self.text)):
+            end = 0
+            for text, ink in line:
+                start, end = end, end + len(text.encode())
+                self._highlights[row] += [(start, end, ink)] if ink and text else []
+
     def dress(self, look: Look) -> None:
         if self.theme == (name := f"lab-{look.theme}"):
             return
-        syntax = {
-            capture: look.style(INKS[kind])
-            for kind, captures in CAPTURES.items()
-            for capture in captures.split()
-        }
+        syntax = {ink: look.style(ink) for ink in INKS.values()}
         plain, dim, reverse = (look.style(ink) for ink in ("", "dim", "reverse"))
         marked = look.style("on faint") if look.tints else reverse
         bracket = look.style("accent bold")
