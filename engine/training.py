@@ -39,7 +39,7 @@ def descend(
         elif not now < ceiling:  # Written this way round so that NaN counts too.
             raise Diverged(
                 f"Training diverged at step {step}: the loss shot up to {now:.3g}. "
-                f"Try a lower learning rate, such as {optimizer.lr / 10:.2g}."
+                f"Try a much lower learning rate than {optimizer.lr:g}."
             )
         if step % every == 0 or step == steps:
             yield step, now

@@ -24,7 +24,7 @@ def exercise(t):
 
 
 def sweep(t):
-    t.see("exponent", "Experiment")
+    t.see("exponent", "0.6521", "2.916")
 
 
 SCENES = {

@@ -56,7 +56,8 @@ def number(value: float, fmt: str = ".4g") -> str:
         return "NaN" if math.isnan(value) else "inf" if value > 0 else "-inf"
     if fmt == ".4g" and 1000 <= abs(value) < 1e9:
         return f"{value:,.0f}"
-    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", format(value + 0, fmt))
+    text = re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", format(value + 0, fmt))
+    return text if re.search("[1-9]", text) else format(0.0, fmt)  # Never -0.00.
 
 
 def describe(value: Any, most: int = 12) -> str:

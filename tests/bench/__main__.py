@@ -17,7 +17,7 @@ from tui.lab.launch import THREADS
 
 PARTS = {
     "screen": "keys, live curves and start-up, against a stock Textual app",
-    "endurance": "a held key on a slow link, and memory over an hour's keys",
+    "endurance": "a held key on a slow link, memory over an hour's keys, and kill -9",
     "training": "the engine against PyTorch, JAX and a plain loop, and with live charts",
     "blocks": "every block, exercise and command, at its defaults and its largest",
     "own_data": "classify, text and fit on large files",

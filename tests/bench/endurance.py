@@ -1,4 +1,10 @@
-"""Long use: a key held down on a slow link, and an hour's worth of keys."""
+"""Long use: a key held down on a slow link, an hour's worth of keys, and sudden deaths."""
+
+import json
+import random
+import tempfile
+from pathlib import Path
+from time import perf_counter
 
 from tests.bench import stock
 from tests.bench.report import figure
@@ -23,6 +29,9 @@ def run():
         figure(f"{name}: catching up after 2 s held", short, "s")
         figure(f"{name}: catching up after 8 s held", long, "s")
     memory()
+    rng = random.Random(0)
+    losses = [typing_lost(rng.uniform(0.1, 2.5)) for _ in range(100)]
+    figure("typing lost to kill -9, the worst of 100", max(losses), "s", 2)
 
 
 def backlog(command, seconds):
@@ -54,3 +63,19 @@ def memory(keys=7200):
             sizes.append(megabytes(family(tape.process.pid)))
     for quarter, size in enumerate(sizes, 1):
         figure(f"memory after {quarter * keys // 4:,} keys", size, "MB")
+
+
+def typing_lost(seconds):
+    """Type for this long and kill the app. Returns the age of the oldest key that wasn't saved."""
+    with tempfile.TemporaryDirectory() as state:
+        with Tape([*APP, "softmax/yours"], env={"XDG_STATE_HOME": state}) as tape:
+            tape.see("e write it").press("e").see("^R check")
+            for _ in range(round(20 * seconds)):
+                tape.hit("$")
+                record([tape], 0.05)
+            tape.process.kill()
+            killed = perf_counter()
+        path = Path(state, "logitlab", "progress.json")
+        entries = json.loads(path.read_text())["entries"] if path.exists() else {}
+    unsaved = tape.answers[1 + entries.get("softmax/draft/write-softmax", "").count("$") :]
+    return killed - unsaved[0].pressed if unsaved else 0

@@ -130,6 +130,6 @@ def live():
 
 def rerun(tape, loop, size):
     bare, _ = timed(loop(size))
-    tape.hit("g", "Experiment")
+    tape.hit("g", "loss")
     record([tape], 0.5 + 2 * bare)
     return 1000 * tape.replay()[0][0], 1000 * bare

@@ -107,6 +107,12 @@ def test_bars_are_as_long_as_their_values_on_either_side_of_zero():
     assert "0.5" in half
 
 
+def test_a_bar_past_its_axis_says_so_and_zero_has_no_sign():
+    figure = m.bars("abcd", [1, 9, -math.inf, -0.001], lim=(-1, 1), fmt=".1f")
+    a, b, c, d = [row for row in picture(figure) if "│" in row]
+    assert "▸" not in a and "▸" in b and "◂" in c and " 0.0" in d
+
+
 def test_a_power_law_is_straight_on_log_axes_with_round_ticks():
     x = [10**k for k in range(2, 7)]
     rows = picture(m.plot(m.points(x, [1e4 / n for n in x]), xlog=True, ylog=True), 65, 19)

@@ -49,7 +49,7 @@ def draw_bars(canvas: Canvas, figure: Bars) -> None:
     for i, name in enumerate(figure.labels[: columns * per_column]):
         x, y = i // per_column * width, top + i % per_column * pitch
         marked = i == figure.mark
-        name = shorten(("▸ " if marked else "") + shown(name, look), names)
+        name = shorten(("◆ " if marked else "") + shown(name, look), names)
         canvas.put(x + names - cell_len(name), y, name, "bold" if marked else "")
         for g, (group, values) in enumerate(groups):
             value = values[i]
@@ -60,8 +60,11 @@ def draw_bars(canvas: Canvas, figure: Bars) -> None:
             canvas.put(x + names + 2, y + g, text, "" if finite else "bad")
             canvas.put(x + gutter - 1 + zero, y + g, "│", "faint")
             if not math.isnan(value):
-                reach = _clamp(scale.share(value) if finite else value) * length - zero
+                share = (scale.share(value) or 0) if finite else value
+                reach = _clamp(share) * length - zero
                 bar = _bar(reach if reach * value > 0 else 0, fills[g % 6])
+                if not -1e-9 < share < 1 + 1e-9 and bar:
+                    bar = "◂" + bar[1:] if value < 0 else bar[:-1] + "▸"  # It runs off the axis.
                 start = x + gutter + zero - (len(bar) + 1) * (value < 0)
                 canvas.put(start, y + g, bar, ink if finite else "bad")
 

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from tui.charts.cells import Canvas, Row, fit, shorten, shown, width_of
 from tui.charts.look import SERIES, Look
 
+MARKERS = "●▲■◆×○"
 Ticks = list[tuple[int, str]]
 """Labels, each with its offset in cells from the left or the top of the data."""
 
@@ -21,7 +22,7 @@ class Area:
 
 
 def marker(index: int, look: Look) -> str:
-    return ("*o+x#@" if look.ascii else "●▲■◆×○")[index % SERIES]
+    return ("*o+x#@" if look.ascii else MARKERS)[index % SERIES]
 
 
 def series_ink(index: int) -> str:

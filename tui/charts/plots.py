@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from tui.charts.cells import Canvas, Row
 from tui.charts.curves import Point, trace
-from tui.charts.frame import Area, Ticks, heading, key, marker, series_ink, x_axis, y_axis
+from tui.charts.frame import MARKERS, Area, Ticks, heading, key, marker, series_ink, x_axis, y_axis
 from tui.charts.look import SERIES
 from tui.charts.scale import Scale
 from tui.figures import Axis, Plot, Regions, Series
@@ -111,14 +111,17 @@ def _draw_series(
     every = max(area.width // 2, 1) if canvas.look.depth else 10
     tags = set(range((4 + 5 * index) % every, area.width, every)) if tagged else set()
     rows = trace(points, area.width, area.height, "." if canvas.look.ascii else "braille")
-    for y, row in enumerate(rows[: area.height]):
-        characters, inks = canvas.characters, canvas.inks
-        for x, character in enumerate(row[: area.width]):
-            if character not in " ⠀" and area.y + y < canvas.height:
-                if x in tags or (canvas.look.ascii and tagged and x % 2 == index % 2):
-                    tags.discard(x)
-                    character = glyph
-                characters[area.y + y][area.x + x], inks[area.y + y][area.x + x] = character, ink
+    for y, row in enumerate(rows[: min(area.height, canvas.height - area.y)], area.y):
+        for x, dots in enumerate(row[: area.width]):
+            under = canvas.characters[y][area.x + x]
+            if dots in " ⠀" or under in MARKERS:
+                continue
+            if x in tags or (canvas.look.ascii and tagged and x % 2 == index % 2):
+                tags.discard(x)
+                dots = glyph
+            elif "⠀" < under <= "⣿":
+                dots = chr(ord(dots) | ord(under))  # Both curves' dots.
+            canvas.characters[y][area.x + x], canvas.inks[y][area.x + x] = dots, ink
 
 
 def draw_regions(canvas: Canvas, figure: Regions) -> None:

@@ -34,7 +34,7 @@ def read_roster(path: Path) -> dict[str, str]:
         raise Refusal(
             f"{path}: no such account: {listed}{more}. Create it first, or fix the roster."
         )
-    return {_account(typed): name for _, typed, name in entries}
+    return {_account(typed): " ".join(name.split()) for _, typed, name in entries}
 
 
 def _rows(text: str, separator: str) -> Rows:

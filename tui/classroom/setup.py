@@ -40,7 +40,7 @@ def init(path: Path, learners: dict[str, str], group: str, lessons: Path | None)
     _make_owned(path / DESK, 0, gid, 0o2775)
     for account in accounts:
         _make_owned(path / account.pw_name, account.pw_uid, gid, 0o2750)
-    room.learners |= {a: name.strip() or room.learners.get(a, "") for a, name in learners.items()}
+    room.learners |= {a: name or room.learners.get(a, "") for a, name in learners.items()}
     room.lessons = str(lessons.resolve()) if lessons else room.lessons
     room.save()
     return room

@@ -22,7 +22,6 @@ class Bench:
         self.frame = Frame()
         self.failure: Failure | None = None
         self.pinned: list[Figure] = []
-        self.reached = False  # Whether a goal has been reached, and not yet announced.
         self.focus = 0
         self.fresh = False  # Whether the present run has been heard from.
         self.finished = False
@@ -88,9 +87,8 @@ class Bench:
         else:
             self.frame, self.failure, self.finished = news.frame, news.failure, True
             for goal, met in zip(self.step.all(Goal), news.answers, strict=False):
-                if met is True and not self.record.get("goal", goal.id, False):
+                if met is True:
                     self.record.set("goal", goal.id, True)
-                    self.reached = True
             if "score" in news.frame.values and not self.edit:
                 self._keep_score(news.frame.values)
         self.on_news()

@@ -163,7 +163,8 @@ def render(value: Any) -> str:
     if isinstance(value, (np.ndarray, np.generic)):
         with np.printoptions(6, threshold=16, edgeitems=2, linewidth=60, floatmode="maxprec_equal"):
             text = np.array2string(np.asarray(value), separator=", ")
-        return f"{text}  shape {value.shape}" if value.ndim else text
+        gap = "\n" if "\n" in text or len(text) > 40 else "  "
+        return f"{text}{gap}shape {value.shape}" if value.ndim else text
     if isinstance(value, float):
         return f"{value:.7g}"
     if isinstance(value, (list, tuple)):

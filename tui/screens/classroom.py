@@ -139,11 +139,11 @@ class Questions(Finder):
             for i, text in enumerate(options):
                 ink = "good bold" * (i == right)
                 words = prose_rows(text or "another answer", width - 3, look, ink)
-                rows += indented(words, [(f"{chr(65 + i)}  ", "accent bold")])
-            letters = [chr(65 + i) for i in range(len(options))]
-            title = f"First answers of {counts.total()} learners"
+                rows += indented(words, [(f"{i + 1}  ", "accent bold")])
+            names = [f"answer {i + 1}" for i in range(len(options))]
+            title = f"First answers of {counts.total()} learner{'s' * (counts.total() != 1)}"
             heights = {"": [float(counts[text]) for text in options]}
-            figure = Bars(title, letters, heights, (0, max(counts.total(), 2)), ".0f", right)
+            figure = Bars(title, names, heights, (0, max(counts.total(), 2)), ".0f", right)
             return [*rows, [], *draw(figure, width, 2 * len(options) + 1, look)]
 
         reveal = Key("r", partial(revealed.append, True), "reveal the right answer", "r:reveal")

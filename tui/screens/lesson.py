@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from tui.charts.cells import Row, wrap
 from tui.course.bench import Bench
 from tui.course.controls import Settings
-from tui.course.model import Block, Exercise, Lesson, Question, Step
+from tui.course.model import Block, Exercise, Goal, Lesson, Question, Step
 from tui.screens.course_map import step_marks
 from tui.screens.experiment import experiment_keys
 from tui.screens.view import Key, View
@@ -91,9 +91,6 @@ class LessonScreen(View):
             self.redraw()
 
     def _on_news(self) -> None:
-        if self._lab and self._lab.bench.reached:
-            self._lab.bench.reached = False
-            self.say("✓ Goal reached.", "good")
         self.app.hold_drawing(0)
         self.redraw()
 
@@ -123,6 +120,8 @@ class LessonScreen(View):
         beside = wide and self._lab is not None and not self.text_only
         pane = min(max(width * 5 // 12 - 2, 44), 80) if beside else width
         self._text = self._read(self.reading, min(pane - 3 - beside, 86))
+        if lab:
+            lab.goals = [part for part in self.reading.parts if isinstance(part, Goal)]
         self._text_sheet.display = not zoomed
         self._text_sheet.styles.width = pane
         self._lab_sheet.display = beside or bool(lab and not self.text_only)

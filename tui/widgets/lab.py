@@ -8,10 +8,12 @@ from tui.charts.look import Look
 from tui.charts.numbers import value_rows
 from tui.charts.pin import over
 from tui.course.bench import Bench
+from tui.course.model import Goal
 from tui.figures import Figure
 from tui.lab.jobs import Failure
 from tui.widgets.code import code_rows
 from tui.widgets.controls import control_rows
+from tui.widgets.prose import prose_rows
 
 
 def failure_rows(failure: Failure, width: int, look: Look) -> list[Row]:
@@ -38,6 +40,7 @@ class Lab:
         self.current = 0  # The figure whose page is showing.
         self.showing: list[int] = []
         self.slow = False  # Whether the run has been going for long enough to say so.
+        self.goals: list[Goal] = []  # Those that the reader has come to.
         self._tallest: dict[Any, int] = {}
         self._drawn: list[tuple[tuple[Any, ...], list[Row]]] = []
 
@@ -57,7 +60,7 @@ class Lab:
     ) -> list[Row]:
         """At most `most` rows. Given an `aim`, only the charts' needs take it past that many."""
         bench, roomy = self.bench, aim is None and most >= 28
-        controls = control_rows(bench, width, 7 if roomy else 3, look, active)
+        controls = control_rows(bench, width, max(6, most // 4 - 2) if roomy else 3, look, active)
         notes = self._notes(width, 4 if roomy else 2, look)
         gap: list[Row] = [[]] * roomy
         fixed = 1 + 3 * len(gap) + len(notes) + len(controls)
@@ -68,7 +71,13 @@ class Lab:
         key = (width, most, self.zoomed, aim is None)
         self._tallest[key] = tallest = max(self._tallest.get(key, 0), len(upper))
         upper += [[]] * (tallest - len(upper))
-        rows = [self._status(width, look), *gap, *upper, *gap, *controls]
+        rows = [
+            self._status(width, look, aim is not None or self.zoomed),
+            *gap,
+            *upper,
+            *gap,
+            *controls,
+        ]
         if aim is None and not self.zoomed and most - len(rows) > 7:
             code = code_rows(bench.edit or bench.code.source, width, look)
             room = most - len(rows) - 2
@@ -109,9 +118,19 @@ class Lab:
         self._drawn = [(what, rows), *(entry for entry in self._drawn if entry[0] != what)][:6]
         return rows
 
-    def _status(self, width: int, look: Look) -> Row:
+    def _goal(self, look: Look, quote: bool) -> Row:
+        """How the goals stand. With `quote`, the next one's words, which may be out of sight."""
+        left = [goal for goal in self.goals if not self.bench.record.get("goal", goal.id, False)]
+        if not left:
+            return [("✓ Goal reached", "good bold")]
+        mark = [("✓ " * (len(self.goals) - len(left)), "good bold"), ("○ Goal", "warn")]
+        return [*mark, (": ", "warn"), *prose_rows(left[0].text, 999, look)[0]] if quote else mark
+
+    def _status(self, width: int, look: Look, cramped: bool) -> Row:
         bench, progress = self.bench, self.bench.frame.progress
-        left: Row = [("Experiment", "dim")]
+        left = [("Experiment", "dim")]
+        if self.goals:
+            left = [*left, ("   ", "")] * (not cramped) + self._goal(look, cramped)
         if exercise := bench.step.exercise:
             whose = ("your", "good bold") if bench.passed else ("the course's", "dim")
             left = [(f"Drawn by {whose[0]} {exercise.function}", whose[1])]
@@ -131,5 +150,7 @@ class Lab:
 
 def _rule(left: Row, right: Row, width: int) -> Row:
     right = [(" ", ""), *right] if right else []
+    if width_of(left) > (room := width - width_of(right) - 1):
+        left = fit(left, room)
     fill = "─" * max(0, width - width_of(left) - width_of(right) - 1)
     return fit([*left, (" " + fill, "faint"), *right], width)
