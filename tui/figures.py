@@ -24,6 +24,8 @@ class Series:
     y: list[float]
     label: str = ""
     pinned: bool = False
+    letters: list[str] = field(default_factory=list)
+    """One for each point, to draw in place of its marker."""
 
 
 @dataclass

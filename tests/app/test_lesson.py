@@ -124,6 +124,13 @@ def test_a_fault_is_shown_in_place_and_the_app_goes_on(app, block, fault, messag
     t.see("your rights").press("y").see(message).press("right").see("well 1")
 
 
+def test_settings_are_carried_to_a_later_block_and_can_be_changed_there(app, block):
+    later = "## Later\n\n```python live id=later after=try\nn = slider(7, 0, 9)\nshow(got=n)\n```"
+    t = app(*block("n = slider(1, 0, 9)\nshow(set=n)", later)).see("your rights")
+    t.press("y", "n").see("got 7").press("p", "right").see("set 2").press("n").see("got 2")
+    t.press("r").see("got 7").press("p").see("set 2").press("n").see("got 7")
+
+
 def test_a_diverging_rate_suggests_a_lower_one(app):
     app("hidden-layer/train", "--set", "lr=50").see("diverged", "lower learning rate")
 

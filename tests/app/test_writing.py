@@ -50,6 +50,14 @@ def test_code_is_coloured_as_it_is_typed(editor):
     assert len(inks) == 5
 
 
+def test_a_long_paste_scrolls_to_its_end(editor):
+    editor(size=(80, 24)).paste("".join(f"\n# line {n}" for n in range(40))).see("# line 39")
+
+
+def test_a_caret_for_a_power_is_named(editor):
+    editor(size=(80, 24)).press(" ^ 0.5", "^R").see("written x ** y")
+
+
 def test_enter_indents(editor, saved):
     editor().press("enter", "if x:", "enter", "y", "enter", "backspace", "z")
     eventually(lambda: "    if x:\n        y\n    z" in saved().get(DRAFT, ""))

@@ -113,6 +113,11 @@ def test_a_bar_past_its_axis_says_so_and_zero_has_no_sign():
     assert "▸" not in a and "▸" in b and "◂" in c and " 0.0" in d
 
 
+def test_points_can_be_letters():
+    top, *_, bottom, _, _ = picture(m.plot(m.points([0, 1], [0, 1], letters="qz")))
+    assert "z" in top and "q" in bottom
+
+
 def test_a_power_law_is_straight_on_log_axes_with_round_ticks():
     x = [10**k for k in range(2, 7)]
     rows = picture(m.plot(m.points(x, [1e4 / n for n in x]), xlog=True, ylog=True), 65, 19)

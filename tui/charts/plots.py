@@ -1,8 +1,10 @@
 """Charts with two number axes: curves and points, and points over decision regions."""
 
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
-from tui.charts.cells import Canvas, Row
+from rich.cells import cell_len
+
+from tui.charts.cells import Canvas, Row, shown
 from tui.charts.curves import Point, trace
 from tui.charts.frame import MARKERS, Area, Ticks, heading, key, marker, series_ink, x_axis, y_axis
 from tui.charts.look import SERIES
@@ -103,9 +105,10 @@ def _draw_series(
         return
     points = [plane.shares(x, y) for x, y in zip(series.x, series.y, strict=True)]
     if series.kind == "points":
-        for cell in set(map(plane.cell, points)):
+        letters = [shown(letter, canvas.look)[:1] for letter in series.letters]
+        for cell, letter in dict(zip_longest(map(plane.cell, points), letters)).items():
             if cell:
-                canvas.put(*cell, glyph, ink)
+                canvas.put(*cell, letter if letter and cell_len(letter) == 1 else glyph, ink)
         return
     # A curve carries its marker now and then, so that colour isn't all that tells it apart.
     every = max(area.width // 2, 1) if canvas.look.depth else 10

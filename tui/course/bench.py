@@ -38,7 +38,11 @@ class Bench:
             self._unreadable = Failure(
                 f"Your edit can't be read: {error.msg} (line {error.lineno})."
             )
-        self.settings: Settings = self.code.restore(self.record.get("settings", self.block.id, {}))
+        self._start = self.code.defaults
+        if (after := self.block.after) and (earlier := self.record.get("settings", after.id, {})):
+            self._start = self.code.restore(after.code.restore(earlier))
+        saved = self.record.get("settings", self.block.id, Settings())
+        self.settings = self.code.restore(self._start | saved)
         self.focus = min(self.focus, max(len(self.settings) - 1, 0))
 
     @property
@@ -61,7 +65,8 @@ class Bench:
 
     def set(self, settings: dict[str, Value]) -> None:
         self.settings |= settings
-        self.record.set("settings", self.block.id, self.changed or None)
+        own = {name: value for name, value in self.settings.items() if value != self._start[name]}
+        self.record.set("settings", self.block.id, own or None)
 
     def run(self) -> None:
         self.failure, self.fresh, self.finished = self._unreadable, False, False

@@ -18,6 +18,8 @@ class Block:
     id: str
     line: int
     code: Code
+    after: "Block | None" = None
+    """An earlier block, whose settings this one starts from once the learner has changed them."""
 
 
 @dataclass

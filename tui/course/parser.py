@@ -22,7 +22,7 @@ ATTRIBUTES = {
     "question": ({"id"}, {"within"}),
     "goal": ({"id", "when", "at"}, set()),
     "hint": (set(), set()),
-    "live": ({"id"}, set()),
+    "live": ({"id"}, {"after"}),
     "exercise": ({"id"}, set()),
     "solution": (set(), set()),
     "checks": (set[str](), set[str]()),
@@ -204,8 +204,11 @@ class Parser:
         if kind == "live":
             if self.step.block:
                 raise Mistake("A step has one experiment. Start a new step with ##.")
+            after = next((b for b in self.lesson.all(Block) if b.id == found.get("after")), None)
+            if "after" in found and not after:
+                raise Mistake(f"There is no earlier block {found['after']!r} in this lesson.")
             try:
-                self.step.parts.append(Block(found["id"], line, Code(source)))
+                self.step.parts.append(Block(found["id"], line, Code(source), after))
             except SyntaxError as error:
                 raise Mistake(f"{error.msg}.", error.lineno or 1) from None
             return

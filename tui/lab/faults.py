@@ -54,6 +54,8 @@ def explain(error: BaseException) -> Failure:
             message = "The code asked for more memory than it may have. Is an array too large?"
         case RecursionError():
             message = "A function kept calling itself, and never stopped."
+        case TypeError() if "bitwise_xor" in str(error) or "for ^" in str(error):
+            message = "In Python a power is written x ** y. The sign ^ means something else."
         case Halt():
             message = str(error)
         case ValueError() if type(error).__module__.startswith(("builtins", "engine")):

@@ -116,8 +116,11 @@ def line(x: Any, y: Any, label: str = "") -> figures.Series:
 
 
 @lazy
-def points(x: Any, y: Any, label: str = "") -> figures.Series:
-    return _series("points", x, y, label)
+def points(x: Any, y: Any, label: str = "", letters: Any = None) -> figures.Series:
+    series = _series("points", x, y, label)
+    if letters is not None:
+        series.letters = _names(letters, len(series.x), f"points, up to {MOST_POINTS:,}")
+    return series
 
 
 @lazy

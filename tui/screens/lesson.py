@@ -169,12 +169,14 @@ class LessonScreen(View):
         yield Key("y", app.ask_consent, "", "y:allow this course's code", not allowed)
         yield from self._question_keys(reading)
         write = partial(self.write_exercise, reading)
-        yield Key("e", write, "write the exercise, or else edit the block", "e:write it", exercise)
+        passed = exercise and reading.record.get("passed", exercise.id, "")
+        hint = "e:your code" if passed else "e:write it"
+        yield Key("e", write, "write the exercise, or else edit the block", hint, exercise)
         read_on = "Space:next step" if scroll.at_end or (lab and lab.zoomed) else "Space:read on"
         read_on *= not (reading.asking and scroll.at_end)
         first, others = experiment_keys(self, lab, not reading.asking) if lab else ([], [])
-        yield from first
         yield Key("space", self._read_on, "read on, and then go to the next step", read_on)
+        yield from first
         yield Key("n", partial(self.turn, 1), "next step", "n p:step")
         yield Key("p", partial(self.turn, -1), "previous step")
         yield Key("]", partial(self._turn_lesson, 1), "next lesson")

@@ -52,6 +52,7 @@ class Editor(TextArea):
                 f"That would make the code longer than {MOST_CHARACTERS:,} characters."
             )
         self.replace(text, *self.selection, maintain_selection_offset=False)
+        self.call_after_refresh(self.scroll_cursor_visible)  # Once the new lines have their room.
 
     def rewrite(self, text: str) -> None:
         """Replace everything, in a way that Ctrl+Z undoes."""
