@@ -20,16 +20,21 @@ def torch_layers(x, parameters):
     return functional.linear(x, *parameters[-2:])
 
 
-def torch_network(model, x, labels, lr, steps):
-    """(Seconds, final loss). Updating in place is quicker than torch.optim.SGD."""
+def torch_network(model, x, labels, lr, steps, by_hand=False):
+    """(Seconds, final loss). Updating `by_hand` is less usual than torch.optim, but quicker."""
     parameters, x, labels = torch_copy(model), torch.from_numpy(x), torch.from_numpy(labels)
+    optimizer = torch.optim.SGD(parameters, lr)
     started = perf_counter()
     for _ in range(steps):
         functional.cross_entropy(torch_layers(x, parameters), labels).backward()
-        with torch.no_grad():
-            for w in parameters:
-                w.sub_(w.grad, alpha=lr)
-                w.grad = None
+        if by_hand:
+            with torch.no_grad():
+                for w in parameters:
+                    w.sub_(w.grad, alpha=lr)
+                    w.grad = None
+        else:
+            optimizer.step()
+            optimizer.zero_grad()
     loss = functional.cross_entropy(torch_layers(x, parameters), labels).item()
     return perf_counter() - started, loss
 

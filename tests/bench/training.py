@@ -2,6 +2,7 @@
 
 import os
 from collections import deque
+from functools import partial
 from itertools import islice
 from statistics import median
 from time import perf_counter
@@ -26,7 +27,11 @@ def run():
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # JAX has no setting for one thread.
     from tests.bench import peers
 
-    for name, peer, target in (("PyTorch", peers.torch_network, 3), ("JAX", peers.jax_network, 2)):
+    for name, peer, target in (
+        ("PyTorch with optim.SGD", peers.torch_network, 3),
+        ("PyTorch updating by hand", partial(peers.torch_network, by_hand=True), 3),
+        ("JAX", peers.jax_network, 2),
+    ):
         for title, settings in REFERENCE_B.items():
             speedup(f"{title}, against {name}", *medians(network, peer, *settings), target)
     for width in (16, 32, 64, 128, 256):

@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -37,7 +38,8 @@ def figures(take):
         return [column(size=width) for _ in range(n + 1)]
 
     def series():
-        return take(st.sampled_from([m.line, m.points]))(column(), column(), take(words))
+        lettered = partial(m.points, letters=column(words))
+        return take(st.sampled_from([m.line, m.points, lettered]))(column(), column(), take(words))
 
     def regions():
         xy = [column(size=2) for _ in range(n + 1)]

@@ -105,10 +105,12 @@ def _draw_series(
         return
     points = [plane.shares(x, y) for x, y in zip(series.x, series.y, strict=True)]
     if series.kind == "points":
-        letters = [shown(letter, canvas.look)[:1] for letter in series.letters]
-        for cell, letter in dict(zip_longest(map(plane.cell, points), letters)).items():
-            if cell:
-                canvas.put(*cell, letter if letter and cell_len(letter) == 1 else glyph, ink)
+        for cell, name in zip_longest(map(plane.cell, points), series.letters, fillvalue=""):
+            if isinstance(cell, tuple):
+                (x, y), letter = cell, shown(name, canvas.look)[:1]
+                if letter and y < canvas.height and canvas.characters[y][x] != " ":
+                    x += 1 if x + 1 < canvas.width else -1  # Beside its neighbour, not over it.
+                canvas.put(x, y, letter if cell_len(letter) == 1 else glyph, ink)
         return
     # A curve carries its marker now and then, so that colour isn't all that tells it apart.
     every = max(area.width // 2, 1) if canvas.look.depth else 10

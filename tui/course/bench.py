@@ -39,7 +39,8 @@ class Bench:
                 f"Your edit can't be read: {error.msg} (line {error.lineno})."
             )
         self._start = self.code.defaults
-        if (after := self.block.after) and (earlier := self.record.get("settings", after.id, {})):
+        after = self.block.after
+        if after and (earlier := self.record.get("settings", after.id, Settings())):
             self._start = self.code.restore(after.code.restore(earlier))
         saved = self.record.get("settings", self.block.id, Settings())
         self.settings = self.code.restore(self._start | saved)
