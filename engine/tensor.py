@@ -133,7 +133,7 @@ class Tensor:
     def relu(self) -> Tensor:
         """max(x, 0) has slope 1 where x is positive, and 0 elsewhere."""
         x = self.data
-        return result("relu", np.maximum(x, 0.0), (self, lambda g: g * (x > 0.0)))
+        return result("relu", x.clip(0.0, np.inf), (self, lambda g: g * (x > 0.0)))
 
     def tanh(self) -> Tensor:
         """y = tanh x has slope 1 − y²."""

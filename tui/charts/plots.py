@@ -1,6 +1,6 @@
 """Charts with two number axes: curves and points, and points over decision regions."""
 
-from itertools import pairwise, zip_longest
+from itertools import pairwise, repeat
 
 from rich.cells import cell_len
 
@@ -105,8 +105,8 @@ def _draw_series(
         return
     points = [plane.shares(x, y) for x, y in zip(series.x, series.y, strict=True)]
     if series.kind == "points":
-        for cell, name in zip_longest(map(plane.cell, points), series.letters, fillvalue=""):
-            if isinstance(cell, tuple):
+        for point, name in zip(points, series.letters or repeat(""), strict=False):
+            if cell := plane.cell(point):
                 (x, y), letter = cell, shown(name, canvas.look)[:1]
                 if letter and y < canvas.height and canvas.characters[y][x] != " ":
                     x += 1 if x + 1 < canvas.width else -1  # Beside its neighbour, not over it.
