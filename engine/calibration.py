@@ -19,9 +19,9 @@ def reliability(p: ArrayLike, labels: ArrayLike, bins: int = 10) -> tuple[Array,
     if bins < 1:
         raise ValueError(f"A reliability diagram needs at least one bin, but bins is {bins}.")
     p = np.atleast_2d(distribution(p))
-    truth = label_places(np.atleast_1d(labels), p.shape) // len(p)
+    label_places(np.atleast_1d(labels), p.shape)  # Refuses labels that don't fit.
     confidence = p.max(axis=1)
-    right = p.argmax(axis=1) == truth
+    right = p.argmax(axis=1) == labels
     band = np.minimum(confidence * bins, bins - 1).astype(int)  # Certainty joins the top band.
     count, claimed, hits = (np.bincount(band, weights) for weights in (None, confidence, right))
     used = count > 0

@@ -2,7 +2,7 @@
 
 For each seed this trains the standard sweep, fits the law, picks a model for a multiple of the
 sweep's largest budget, and trains that. It draws ten seeds at random, unless some are given:
-python -m tests.bench.forecast SEED...
+OPENBLAS_NUM_THREADS=1 python -m tests.bench.forecast SEED...
 """
 
 import random

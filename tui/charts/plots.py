@@ -44,15 +44,16 @@ class Plane:
 
 def _row_ticks(y: Scale, height: int) -> Ticks:
     """As many ticks as look evenly spaced once each is rounded to a row, if that leaves three."""
-    choices = [
-        [(round((1 - at) * (height - 1)), text) for at, text in y.ticks(most)]
-        for most in range(max((height - 1) // (2 if height < 14 else 3), 2), 1, -1)
-    ]
-    for ticks in choices:
+
+    def placed(most: int) -> Ticks:
+        return [(round((1 - at) * (height - 1)), text) for at, text in y.ticks(most)]
+
+    densest = (height - 1) // (2 if height < 14 else 3)
+    for ticks in map(placed, range(densest, 1, -1)):
         gaps = [a - b for (a, _), (b, _) in pairwise(ticks)]
         if len(gaps) > 1 and (min(gaps) == max(gaps) or min(gaps) >= 3):
             return ticks
-    return choices[0]
+    return placed(densest)
 
 
 def _label(axis: Axis) -> str:

@@ -131,7 +131,8 @@ class Slider(Control):
     @cached_property
     def widest(self) -> int:
         """The length of the longest stop, as it is written."""
-        return max(len(self.format(stop)) for stop in self.stops)
+        longest = (self.low, self.high) if self.whole else self.stops  # A seed has thousands.
+        return max(len(self.format(stop)) for stop in longest)
 
     @cached_property
     def stops(self) -> list[float]:

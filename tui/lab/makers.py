@@ -267,7 +267,7 @@ def _formula(op: str, inputs: list[str]) -> str:
 
 def _brief(array: Array) -> str:
     flat = np.ravel(array)
-    shown = [f"{x + 0:.4g}" if flat.size == 1 else f"{x + 0:.2f}" for x in flat[:3].tolist()]
+    shown = [f"{x:z.4g}" if flat.size == 1 else f"{x:z.2f}" for x in flat[:3].tolist()]
     return " ".join(shown) + ("…" if flat.size > 3 else "")
 
 

@@ -52,7 +52,8 @@ class Editor(TextArea):
                 f"That would make the code longer than {MOST_CHARACTERS:,} characters."
             )
         self.replace(text, *self.selection, maintain_selection_offset=False)
-        self.call_after_refresh(self.scroll_cursor_visible)  # Once the new lines have their room.
+        if len(text) > 1:  # A paste can be scrolled to only once its lines have their room.
+            self.call_after_refresh(self.scroll_cursor_visible)
 
     def rewrite(self, text: str) -> None:
         """Replace everything, in a way that Ctrl+Z undoes."""
