@@ -63,6 +63,13 @@ def test_enter_indents(editor, saved):
     eventually(lambda: "    if x:\n        y\n    z" in saved().get(DRAFT, ""))
 
 
+def test_undo_takes_back_a_line_that_made_the_code_taller_than_its_pane(app, saved):
+    t = app("softmax/write-softmax", size=(80, 24)).see("e write it").press("e").see("^R check")
+    t.press("down", "enter").settle().press("^Z", "x")
+    t.until(lambda: saved().get("softmax/draft/write-softmax", "").endswith("\nx"))
+    assert t.press("escape", "q").ended() == 0
+
+
 def test_the_learner_s_own_editor(editor, saved):
     t = editor(env={"EDITOR": 'sh -c \'echo "# from outside" >> "$0"\''})
     t.press("^O").see("# from outside").press("escape", "q").ended()

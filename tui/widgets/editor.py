@@ -1,6 +1,7 @@
 """The code editor: Textual's TextArea, in the app's colours, with Python's indentation."""
 
 import re
+from collections.abc import Callable
 
 from textual import events
 from textual.widgets import TextArea
@@ -60,6 +61,22 @@ class Editor(TextArea):
         self.history.checkpoint()
         self.replace(clean(text), (0, 0), self.document.end, maintain_selection_offset=False)
         self.history.checkpoint()
+
+    def undo(self) -> None:
+        self._replay(super().undo)
+
+    def redo(self) -> None:
+        self._replay(super().redo)
+
+    def _replay(self, edits: Callable[[], None]) -> None:
+        """TextArea scrolls to the cursor midway through, when its line may be gone. So it waits at
+        the start, and the edits then put it where it belongs.
+        """
+        text, selection = self.text, self.selection
+        self.move_cursor((0, 0))
+        edits()
+        if self.text == text:
+            self.selection = selection
 
     async def press(self, event: events.Key) -> None:
         row, column = min(self.selection)
