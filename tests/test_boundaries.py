@@ -33,7 +33,7 @@ def test_the_engine_knows_nothing_of_the_screen():
 
 @pytest.mark.parametrize("part", ["course", "lab", "charts", "classroom"])
 def test_the_core_is_headless(part):
-    assert importers(f"tui/{part}", "textual", "tui.screens", "tui.widgets", "tui.app") == []
+    assert importers(f"tui/{part}", "textual", "tui.app") == []
 
 
 def test_charts_see_only_figures():
@@ -45,6 +45,6 @@ def test_plotext_stands_behind_its_guard():
 
 
 def test_the_app_starts_without_the_slow_imports():
-    code = "import sys, tui.app, tui.classroom.seat; print(*sys.modules)"
+    code = "import sys, tui.app.course_app, tui.classroom.member; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert not {"numpy", "plotext", "textual.widgets._text_area"} & set(loaded)

@@ -1,4 +1,4 @@
-"""Text on its way to or from a person: safe to draw, plain ASCII if need be, and typed numbers."""
+"""Text on its way to a person: safe to draw, and plain ASCII if need be."""
 
 import math
 import re
@@ -76,19 +76,3 @@ def describe(value: Any, most: int = 12) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key}: {describe(item)}" for key, item in value.items())
     return "none" if value is None else one_line(str(value))
-
-
-def read_number(typed: str) -> float:
-    """A number as people type it: 0.5, 0,5, −2, 1e3, 10,000, 10k, 1/3 or 50%."""
-    text = re.sub(r"[\s_]", "", typed).replace("−", "-")
-    thousands = re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
-    text = text.replace(",", "" if thousands else ".")
-    power = {"k": "e3", "K": "e3", "M": "e6", "B": "e9", "%": "e-2"}.get(text[-1:])
-    top, slash, bottom = (text[:-1] + power if power else text).partition("/")
-    try:
-        value = float(top) / (float(bottom) if slash else 1)
-    except (ValueError, ZeroDivisionError):
-        value = math.nan
-    if not math.isfinite(value):
-        raise ValueError(f"{typed!r} isn't a number.")
-    return value

@@ -46,8 +46,8 @@ def test_what_an_attempt_prints_is_shown(editor):
 def test_code_is_coloured_as_it_is_typed(editor):
     t = editor().press(" + 'é' + 77 # why").see("77 # why").settle()
     y, line = next((y, line) for y, line in enumerate(t.screen.display) if "# why" in line)
-    inks = {t.screen.buffer[y][line.index(word)].fg for word in ("return", "+", "é", "77", "why")}
-    assert len(inks) == 5
+    styles = {t.screen.buffer[y][line.index(word)].fg for word in ("return", "+", "é", "77", "why")}
+    assert len(styles) == 5
 
 
 def test_a_long_paste_scrolls_to_its_end(editor):

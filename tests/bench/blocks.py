@@ -9,7 +9,7 @@ from time import perf_counter
 from tests.bench.report import figure
 from tests.terminal import APP
 from tui.charts.layout import draw_page, paginate
-from tui.charts.look import Look
+from tui.charts.theme import Theme
 from tui.course.catalog import Course
 from tui.course.controls import Slider
 from tui.course.model import Exercise
@@ -66,7 +66,7 @@ async def watch(worker, job):
     def hear(news):
         frame = news.frame if isinstance(news, Outcome) else news
         if not drawn:
-            draw_page(paginate(frame.figures, 70, 26, Look())[0], frame.figures, Look())
+            draw_page(paginate(frame.figures, 70, 26, Theme())[0], frame.figures, Theme())
             drawn.append(perf_counter())
         if isinstance(news, Outcome):
             done.set()

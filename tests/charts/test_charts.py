@@ -8,12 +8,12 @@ from rich.cells import cell_len
 
 from engine import Tensor
 from tui.charts.cells import wrap
+from tui.charts.figures import Axis
 from tui.charts.layout import draw, draw_page, paginate
-from tui.charts.look import Look
 from tui.charts.numbers import as_table
 from tui.charts.pin import over
 from tui.charts.scale import Scale
-from tui.figures import Axis
+from tui.charts.theme import Theme
 from tui.lab import makers as m
 from tui.text import SAME_WIDTH, UNSAFE
 
@@ -21,7 +21,7 @@ numbers = st.one_of(st.floats(), st.floats(-3, 3), st.sampled_from([0, 1, 1e308,
 words = st.one_of(st.text(max_size=12), st.sampled_from(["[/]", "[MASK]", "\x1b[2J", "日本語" * 9]))
 limits = st.none() | st.tuples(st.none() | numbers, st.none() | numbers)
 looks = st.builds(
-    Look, st.sampled_from(["dark", "light"]), st.sampled_from([24, 8, 4, 0]), st.booleans()
+    Theme, st.sampled_from(["dark", "light"]), st.sampled_from([24, 8, 4, 0]), st.booleans()
 )
 
 
@@ -70,33 +70,33 @@ def lines(rows):
     return ["".join(text for text, _ in row) for row in rows]
 
 
-def picture(figure, width=60, height=16, **look):
-    return lines(draw(m.now(figure), width, height, Look(**look)))
+def picture(figure, width=60, height=16, **theme):
+    return lines(draw(m.now(figure), width, height, Theme(**theme)))
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @settings(max_examples=600)
 @given(figures(), st.integers(0, 130), st.integers(0, 40), looks)
-def test_no_data_can_break_a_chart(figure, width, height, look):
+def test_no_data_can_break_a_chart(figure, width, height, theme):
     for drawn in (figure, *over([figure], [figure]), as_table(figure)):
-        rows = draw(drawn, width, height, look)
+        rows = draw(drawn, width, height, theme)
         assert [sum(cell_len(text) for text, _ in row) for row in rows] == [width] * height
         text = "".join(lines(rows))
         assert not UNSAFE.search(text)
-        assert not look.ascii or text.translate(SAME_WIDTH).isascii()
+        assert not theme.ascii or text.translate(SAME_WIDTH).isascii()
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @given(st.lists(figures(), min_size=1, max_size=5), st.integers(40, 130), st.integers(3, 40))
 def test_pages_hold_every_figure_once_and_fit(shown, width, height):
-    pages = paginate(shown, width, height, Look())
+    pages = paginate(shown, width, height, Theme())
     assert [i for page in pages for band in page for i, _ in band.places] == [*range(len(shown))]
-    assert all(len(draw_page(page, shown, Look())) <= height for page in pages)
+    assert all(len(draw_page(page, shown, Theme())) <= height for page in pages)
 
 
 @given(st.text(), st.integers(4, 40))
 def test_wrapping_fits_and_loses_nothing(text, width):
-    rows = lines(wrap([(text, "")], width, Look()))
+    rows = lines(wrap([(text, "")], width, Theme()))
     assert all(cell_len(row) <= width for row in rows)
     assert "".join("".join(rows).split()) == "".join(UNSAFE.sub("", text).split())
 
@@ -138,10 +138,10 @@ def test_a_spike_survives_thinning_and_nan_breaks_a_curve():
     assert ".       " in rows[-3]
 
 
-@pytest.mark.parametrize("look", [{"depth": 0}, {"depth": 0, "ascii": True}])
-def test_series_differ_without_colour(look):
+@pytest.mark.parametrize("theme", [{"depth": 0}, {"depth": 0, "ascii": True}])
+def test_series_differ_without_colour(theme):
     legend, *rows = picture(
-        m.plot(m.line([0, 1], [1, 1], "a"), m.line([0, 1], [0, 0], "b")), **look
+        m.plot(m.line([0, 1], [1, 1], "a"), m.line([0, 1], [0, 0], "b")), **theme
     )
     first, _, second, _ = (word[-1] for word in legend.split())
     assert first != second and first in rows[0] and second in rows[-3]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tui.course.controls import Code, slider
-from tui.text import read_number
+from tui.importing.numerals import read_number
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import signal
 
 import pytest
 
-from tui.figures import Frame
-from tui.lab.jobs import Attempt, Experiment, Lookup, Outcome
+from tui.charts.figures import Frame
+from tui.lab.jobs import Attempt, BlockJob, Lookup, Outcome
 from tui.lab.worker import Worker
 
 SOLUTION = "import numpy as np\ndef f(z):\n    return np.exp(z) / np.exp(z).sum(-1, keepdims=True)"
@@ -62,7 +62,7 @@ def attempt(body, solution=SOLUTION, checks=CHECKS):
     ],
 )
 def test_an_accident_fails_that_check_and_no_other_run(body, message):
-    failed, after = run(attempt(body), Experiment("import numpy as np\nshow(x=np.exp(0))"))
+    failed, after = run(attempt(body), BlockJob("import numpy as np\nshow(x=np.exp(0))"))
     assert message in failed.failure.message
     assert after.frame.values == {"x": 1}
 
@@ -102,7 +102,7 @@ def test_a_failure_is_explained(body, message):
 
 def test_frames_are_throttled_and_the_last_always_arrives():
     async def scenario(worker):
-        job = Experiment("for i in range(100_000):\n    show(i=i, progress=i / 99_999)")
+        job = BlockJob("for i in range(100_000):\n    show(i=i, progress=i / 99_999)")
         return await worker.finish(job, frames.append)
 
     frames = []
@@ -114,11 +114,11 @@ def test_frames_are_throttled_and_the_last_always_arrives():
 def test_a_new_job_cancels_the_last_and_no_stale_frame_follows(stale):
     async def scenario(worker):
         news = asyncio.Queue()
-        worker.submit(Experiment(stale), news.put_nowait)
+        worker.submit(BlockJob(stale), news.put_nowait)
         await news.get()
         for n in range(20):
-            worker.submit(Experiment(f"show(n={n})"), heard.append)
-        return await worker.finish(Experiment("show(n='last')"), heard.append)
+            worker.submit(BlockJob(f"show(n={n})"), heard.append)
+        return await worker.finish(BlockJob("show(n='last')"), heard.append)
 
     heard = []
     assert working(scenario).frame.values == {"n": "last"}
@@ -128,7 +128,7 @@ def test_a_new_job_cancels_the_last_and_no_stale_frame_follows(stale):
 def test_a_paused_run_steps_one_frame_at_a_time():
     async def scenario(worker):
         news, seen = asyncio.Queue(), []
-        worker.submit(Experiment(STREAM), news.put_nowait)
+        worker.submit(BlockJob(STREAM), news.put_nowait)
         worker.command("pause")
         await news.get()
         await asyncio.sleep(0.5)
@@ -145,7 +145,7 @@ def test_a_paused_run_steps_one_frame_at_a_time():
 
 def test_a_killed_supervisor_is_replaced():
     async def scenario(worker):
-        await worker.finish(Experiment("pass"))
+        await worker.finish(BlockJob("pass"))
         os.kill(worker.supervisor.process.pid, signal.SIGKILL)
         worker.supervisor.process.wait()
         return await worker.finish(attempt(SOLUTION.splitlines()[-1].strip()))
@@ -154,13 +154,13 @@ def test_a_killed_supervisor_is_replaced():
 
 
 def test_an_error_keeps_the_last_picture_and_names_its_line():
-    (outcome,) = run(Experiment("show(x=1)\n[][0]"))
+    (outcome,) = run(BlockJob("show(x=1)\n[][0]"))
     assert (outcome.frame.values, outcome.failure.line) == ({"x": 1}, 2)
 
 
 def test_a_goal_sees_a_shown_value_before_the_function_of_that_name():
     source = "from engine import entropy\nshow(entropy=entropy([1]))"
-    assert run(Experiment(source, probes=("entropy == 0",)))[0].answers == [True]
+    assert run(BlockJob(source, probes=("entropy == 0",)))[0].answers == [True]
 
 
 def test_a_lookup_finds_the_real_source_and_runs_nothing():

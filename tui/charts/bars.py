@@ -4,10 +4,11 @@ import math
 
 from rich.cells import cell_len
 
-from tui.charts.cells import Canvas, shorten, shown
-from tui.charts.frame import Area, heading, key, series_ink, x_axis
+from tui.charts.canvas import Canvas
+from tui.charts.cells import shorten, shown
+from tui.charts.figures import Axis, Bars
+from tui.charts.frame import Area, heading, key, series_style, x_axis
 from tui.charts.scale import Scale
-from tui.figures import Axis, Bars
 from tui.text import number
 
 EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -24,9 +25,11 @@ def margin(figure: Bars) -> tuple[int, int]:
 
 
 def draw_bars(canvas: Canvas, figure: Bars) -> None:
-    look, groups = canvas.look, list(figure.groups.items())
-    fills = "#=+:%o" if look.ascii else "█▒▓░■◆"
-    legend = [key(fills[i % 6], _ink(i, name), name, look) for i, (name, _) in enumerate(groups)]
+    theme, groups = canvas.theme, list(figure.groups.items())
+    fills = "#=+:%o" if theme.ascii else "█▒▓░■◆"
+    legend = [
+        key(fills[i % 6], _style_of(i, name), name, theme) for i, (name, _) in enumerate(groups)
+    ]
     top = heading(canvas, figure.title, legend=legend if len(groups) > 1 else [])
     scale = Scale.around([0, *(v for _, group in groups for v in group)], Axis(lim=figure.lim))
 
@@ -49,12 +52,12 @@ def draw_bars(canvas: Canvas, figure: Bars) -> None:
     for i, name in enumerate(figure.labels[: columns * per_column]):
         x, y = i // per_column * width, top + i % per_column * pitch
         marked = i == figure.mark
-        name = shorten(("◆ " if marked else "") + shown(name, look), names)
+        name = shorten(("◆ " if marked else "") + shown(name, theme), names)
         canvas.put(x + names - cell_len(name), y, name, "bold" if marked else "")
         for g, (group, values) in enumerate(groups):
             value = values[i]
             alone = 2 if marked else int(value < 0)
-            ink = _ink(g if len(groups) > 1 else alone, group)
+            style = _style_of(g if len(groups) > 1 else alone, group)
             finite = math.isfinite(value)
             text = number(value, figure.fmt).rjust(printed)
             canvas.put(x + names + 2, y + g, text, "" if finite else "bad")
@@ -66,7 +69,7 @@ def draw_bars(canvas: Canvas, figure: Bars) -> None:
                 if not -1e-9 < share < 1 + 1e-9 and bar:
                     bar = "◂" + bar[1:] if value < 0 else bar[:-1] + "▸"  # It runs off the axis.
                 start = x + gutter + zero - (len(bar) + 1) * (value < 0)
-                canvas.put(start, y + g, bar, ink if finite else "bad")
+                canvas.put(start, y + g, bar, style if finite else "bad")
 
     bottom = top + per_column * pitch - (pitch > each)
     if hidden:
@@ -83,8 +86,8 @@ def draw_bars(canvas: Canvas, figure: Bars) -> None:
         canvas.put(gutter - 1 + zero, bottom, "┴" if zero else "└", "faint")
 
 
-def _ink(index: int, name: str) -> str:
-    return "dim" if name.startswith("pinned") else series_ink(index)
+def _style_of(index: int, name: str) -> str:
+    return "dim" if name.startswith("pinned") else series_style(index)
 
 
 def _percent(scale: Scale, share: float) -> str:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from tui.charts.cells import Canvas, Row, fit, shorten, shown, width_of
-from tui.charts.look import SERIES, Look
+from tui.charts.canvas import Canvas
+from tui.charts.cells import Row, fit, shorten, shown, width_of
+from tui.charts.theme import SERIES, Theme
 
 MARKERS = "●▲■◆×○"
 Ticks = list[tuple[int, str]]
@@ -21,24 +22,24 @@ class Area:
     height: int
 
 
-def marker(index: int, look: Look) -> str:
-    return ("*o+x#@" if look.ascii else MARKERS)[index % SERIES]
+def marker(index: int, theme: Theme) -> str:
+    return ("*o+x#@" if theme.ascii else MARKERS)[index % SERIES]
 
 
-def series_ink(index: int) -> str:
+def series_style(index: int) -> str:
     return f"s{index % SERIES}"
 
 
-def key(glyph: str, ink: str, label: str, look: Look) -> Row:
+def key(glyph: str, style: str, label: str, theme: Theme) -> Row:
     """One entry of a legend."""
-    return [(glyph, ink), (" " + shown(label, look), "dim")]
+    return [(glyph, style), (" " + shown(label, theme), "dim")]
 
 
 def heading(canvas: Canvas, title: str, ylabel: str = "", legend: Sequence[Row] = ()) -> int:
     """Draw the title and the legend above the data, never on it. Returns the rows used."""
-    look = canvas.look
-    rows: list[Row] = [[(shown(title, look), "bold")] if title else []]
-    entries = [[("↑ " + shown(ylabel, look), "dim")]] if ylabel else []
+    theme = canvas.theme
+    rows: list[Row] = [[(shown(title, theme), "bold")] if title else []]
+    entries = [[("↑ " + shown(ylabel, theme), "dim")]] if ylabel else []
     entries += legend
     if width_of(rows[0]) + sum(width_of(entry) + 2 for entry in entries) > canvas.width:
         rows += [[]] if title and entries else []
@@ -78,5 +79,5 @@ def x_axis(canvas: Canvas, area: Area, ticks: Ticks, label: str = "") -> None:
             canvas.put(start, y + 1, text, "dim")
             free = start + size + 1
     if label:
-        label = f" {shorten(shown(label, canvas.look), area.width - 3)} "
+        label = f" {shorten(shown(label, canvas.theme), area.width - 3)} "
         canvas.put(area.x + (area.width - cell_len(label)) // 2, y, label, "dim")

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from tui.charts.cells import Canvas, Row, shorten, shown
+from tui.charts.canvas import Canvas
+from tui.charts.cells import Row, shorten, shown
+from tui.charts.figures import Heat, Limits, Matrix, Tiles
 from tui.charts.frame import Area, heading, x_axis, y_axis
-from tui.charts.look import RAMP, Look
 from tui.charts.scale import extent
-from tui.figures import Heat, Limits, Matrix, Tiles
+from tui.charts.theme import RAMP, Theme
 from tui.text import number
 
 # Ramps of characters, where the terminal has no tints.
@@ -36,27 +37,27 @@ class Ramp:
         share = (value - self.low) / (self.high - self.low) if self.high > self.low else 0
         return round(max(0, min(1, share)) * (RAMP - 1))
 
-    def cell(self, upper: int | None, lower: int | None, look: Look) -> tuple[str, str]:
+    def cell(self, upper: int | None, lower: int | None, theme: Theme) -> tuple[str, str]:
         """A cell that shows two levels, one above the other, if it can."""
         if upper is None or lower is None:
             return "?", "dim"
-        if not look.tints:
+        if not theme.tints:
             return SHADES[self.letter][(upper + lower) // 2], ""
-        if upper == lower or look.ascii:
+        if upper == lower or theme.ascii:
             return " ", f"on {self.letter}{(upper + lower) // 2}"
         return "▀", f"{self.letter}{upper} on {self.letter}{lower}"
 
-    def legend(self, look: Look, low: str, high: str) -> Row:
-        swatches = [self.cell(level, level, look) for level in range(0, RAMP, 2)]
+    def legend(self, theme: Theme, low: str, high: str) -> Row:
+        swatches = [self.cell(level, level, theme) for level in range(0, RAMP, 2)]
         return [(low + " ", "dim"), *swatches, (" " + high, "dim")]
 
 
 def draw_heat(canvas: Canvas, figure: Heat) -> None:
-    look, matrix = canvas.look, figure.matrix
+    theme, matrix = canvas.theme, figure.matrix
     ramp = Ramp.over(matrix, figure.lim)
     ends = (number(end, figure.fmt or ".2g") for end in (ramp.low, ramp.high))
-    top = heading(canvas, figure.title, figure.ylabel, [ramp.legend(look, *ends)])
-    names = [shown(name, look) for name in figure.rows]
+    top = heading(canvas, figure.title, figure.ylabel, [ramp.legend(theme, *ends)])
+    names = [shown(name, theme) for name in figure.rows]
     left = min(max(map(cell_len, names)) + 1, canvas.width // 3)
     rows, columns = len(matrix), len(matrix[0])
     width, height = max(1, canvas.width - left), max(1, canvas.height - top - 2)
@@ -72,7 +73,7 @@ def draw_heat(canvas: Canvas, figure: Heat) -> None:
     stride = 10 if columns > 30 and longest > 1 else 1
     room = across - 1 if across > 3 else longest
     ticks = [
-        (int((i + 0.5) * area.width / columns), shorten(shown(figure.columns[i], look), room))
+        (int((i + 0.5) * area.width / columns), shorten(shown(figure.columns[i], theme), room))
         for i in range(0, columns, stride)
     ]
     x_axis(canvas, area, ticks, figure.xlabel)
@@ -87,9 +88,9 @@ def _print_numbers(canvas: Canvas, area: Area, figure: Heat, ramp: Ramp) -> None
             text, level = number(value, figure.fmt or ""), ramp.level(value)
             if len(text) <= across and level is not None:
                 bright = level > 4 if ramp.letter == "h" else abs(level - 5) > 3
-                ink = f"{'black' if bright else 'white'} on {ramp.letter}{level}"
+                style = f"{'black' if bright else 'white'} on {ramp.letter}{level}"
                 x, y = area.x + j * across, area.y + i * down + (down - 1) // 2
-                canvas.put(x, y, text.center(across), ink)
+                canvas.put(x, y, text.center(across), style)
 
 
 def _paint(canvas: Canvas, area: Area, matrix: Matrix, ramp: Ramp) -> None:
@@ -102,7 +103,7 @@ def _paint(canvas: Canvas, area: Area, matrix: Matrix, ramp: Ramp) -> None:
     ]
     for y in range(area.height):
         for x, pair in enumerate(zip(halves[2 * y], halves[2 * y + 1], strict=True)):
-            canvas.put(area.x + x, area.y + y, *ramp.cell(*pair, canvas.look))
+            canvas.put(area.x + x, area.y + y, *ramp.cell(*pair, canvas.theme))
 
 
 def _spans(entries: int, places: int) -> list[slice]:
@@ -122,7 +123,7 @@ def draw_tiles(canvas: Canvas, figure: Tiles) -> None:
     for i, matrix in enumerate(figure.matrices[: columns * rows]):
         x, y = i % columns * (2 * height + 1), top + i // columns * (height + 1)
         _paint(canvas, Area(x, y, 2 * height, height), matrix, Ramp.over(matrix))
-        canvas.put(x, y + height, shorten(shown(figure.labels[i], canvas.look), 2 * height), "dim")
+        canvas.put(x, y + height, shorten(shown(figure.labels[i], canvas.theme), 2 * height), "dim")
     if count > columns * rows:
         more = f" {columns * rows} of {count}"
         canvas.put(canvas.width - len(more), 0, more, "dim")

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from tui.charts.bars import draw_bars, margin
-from tui.charts.cells import Canvas, Row, width_of
+from tui.charts.canvas import Canvas
+from tui.charts.cells import Row, width_of
+from tui.charts.figures import Bars, Figure, Graph, Heat, Note, Plot, Regions, Table, Tiles
 from tui.charts.heat import draw_heat, draw_tiles
-from tui.charts.look import Look
 from tui.charts.plots import draw_plot, draw_regions
 from tui.charts.tables import draw_graph, draw_note, draw_table, graph_table, note_rows, table_rows
-from tui.figures import Bars, Figure, Graph, Heat, Note, Plot, Regions, Table, Tiles
+from tui.charts.theme import Theme
 
 PAINTERS: dict[type, Callable[[Canvas, Any], None]] = {
     Bars: draw_bars,
@@ -25,20 +26,20 @@ PAINTERS: dict[type, Callable[[Canvas, Any], None]] = {
 GAP = 3
 
 
-def draw(figure: Figure, width: int, height: int, look: Look) -> list[Row]:
+def draw(figure: Figure, width: int, height: int, theme: Theme) -> list[Row]:
     """Exactly `height` rows of exactly `width` cells, whatever the figure holds."""
-    canvas = Canvas(width, height, look)
+    canvas = Canvas(width, height, theme)
     if width >= 12 and height >= 1:
         PAINTERS[type(figure)](canvas, figure)
     return canvas.rows()
 
 
-def least_width(figure: Figure, look: Look) -> int:
+def least_width(figure: Figure, theme: Theme) -> int:
     match figure:
         case Bars():
             return max(sum(margin(figure)) + 14, len(figure.title))
         case Table():
-            return max(width_of(table_rows(figure, 999, look)[0]), len(figure.title))
+            return max(width_of(table_rows(figure, 999, theme)[0]), len(figure.title))
         case Graph():
             return 999
         case Note():
@@ -46,7 +47,7 @@ def least_width(figure: Figure, look: Look) -> int:
     return 33
 
 
-def heights(figure: Figure, width: int, look: Look) -> tuple[int, int]:
+def heights(figure: Figure, width: int, theme: Theme) -> tuple[int, int]:
     """The least height at which a figure reads well, and the most that it can use."""
     match figure:
         case Bars():
@@ -60,10 +61,10 @@ def heights(figure: Figure, width: int, look: Look) -> tuple[int, int]:
             top = bool(figure.title)
             return top + 1 + min(len(figure.rows), 10), top + 2 + len(figure.rows)
         case Graph():
-            least, most = heights(graph_table(figure), width, look)
+            least, most = heights(graph_table(figure), width, theme)
             return max(least, min(most - 1, 14)), most
         case Note():
-            most = bool(figure.title) + len(note_rows(figure, width, look))
+            most = bool(figure.title) + len(note_rows(figure, width, theme))
             return min(most, 9), most
         case Heat() if len(figure.rows) <= 6:
             return len(figure.rows) + 4, len(figure.rows) * (3 if len(figure.rows) < 4 else 2) + 4
@@ -79,16 +80,16 @@ class Band:
     most: int
 
 
-def paginate(figures: list[Figure], width: int, height: int, look: Look) -> list[list[Band]]:
+def paginate(figures: list[Figure], width: int, height: int, theme: Theme) -> list[list[Band]]:
     """Pages of bands. Figures get the full width if they all fit so, and otherwise pair up."""
 
     def band(places: list[tuple[int, int]]) -> Band:
-        sizes = [heights(figures[i], size, look) for i, size in places]
+        sizes = [heights(figures[i], size, theme) for i, size in places]
         return Band(places, min(height, max(s[0] for s in sizes)), max(s[1] for s in sizes))
 
     bands = [band([(i, width)]) for i in range(len(figures))]
     if sum(min(b.height + 1, b.most) + 1 for b in bands) - 1 > height:
-        bands = [band(places) for places in _pairs(figures, width, look)]
+        bands = [band(places) for places in _pairs(figures, width, theme)]
     pages: list[list[Band]] = [[]]
     for next_band in bands:
         if pages[-1] and height_of([*pages[-1], next_band]) > height:
@@ -104,8 +105,8 @@ def height_of(page: list[Band]) -> int:
     return max(0, sum(band.height + 1 for band in page) - 1)
 
 
-def _pairs(figures: list[Figure], width: int, look: Look) -> list[list[tuple[int, int]]]:
-    needs = [least_width(figure, look) for figure in figures]
+def _pairs(figures: list[Figure], width: int, theme: Theme) -> list[list[tuple[int, int]]]:
+    needs = [least_width(figure, theme) for figure in figures]
     room, bands, i = width - GAP, [], 0
     while i < len(figures):
         if i + 1 < len(figures) and needs[i] + needs[i + 1] <= room:
@@ -118,11 +119,11 @@ def _pairs(figures: list[Figure], width: int, look: Look) -> list[list[tuple[int
 
 
 def draw_page(
-    page: list[Band], figures: list[Figure], look: Look, paint: Callable[..., list[Row]] = draw
+    page: list[Band], figures: list[Figure], theme: Theme, paint: Callable[..., list[Row]] = draw
 ) -> list[Row]:
     rows: list[Row] = []
     for band in page:
-        first, *others = (paint(figures[i], size, band.height, look) for i, size in band.places)
+        first, *others = (paint(figures[i], size, band.height, theme) for i, size in band.places)
         for other in others:
             first = [[*a, (" " * GAP, ""), *b] for a, b in zip(first, other, strict=True)]
         rows += [[], *first] if rows else first

@@ -3,17 +3,17 @@
 from typing import Any
 
 from tui.charts.cells import Row, fit, shown, width_of
-from tui.charts.look import Look
+from tui.charts.figures import Bars, Figure, Graph, Heat, Note, Plot, Regions, Table, Tiles
 from tui.charts.tables import graph_table
-from tui.figures import Bars, Figure, Graph, Heat, Note, Plot, Regions, Table, Tiles
+from tui.charts.theme import Theme
 from tui.text import describe
 
 
-def value_rows(values: dict[str, Any], width: int, look: Look) -> list[Row]:
+def value_rows(values: dict[str, Any], width: int, theme: Theme) -> list[Row]:
     """Names and values, as many to a row as fit. Long records are left to the table view."""
     rows: list[Row] = []
     for name, value in values.items():
-        entry = [(shown(name, look) + " ", "dim"), (shown(describe(value), look), "bold")]
+        entry = [(shown(name, theme) + " ", "dim"), (shown(describe(value), theme), "bold")]
         if isinstance(value, (dict, list)) and width_of(entry) > width and not _numeric(value):
             continue
         if rows and width_of(rows[-1] + entry) + 3 <= width:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tui.figures import Axis, Bars, Figure, Plot
+from tui.charts.figures import Axis, Bars, Figure, Plot
 
 
 def over(pinned: list[Figure], figures: list[Figure]) -> list[Figure]:

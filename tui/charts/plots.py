@@ -4,12 +4,23 @@ from itertools import pairwise, repeat
 
 from rich.cells import cell_len
 
-from tui.charts.cells import Canvas, Row, shown
+from tui.charts.canvas import Canvas
+from tui.charts.cells import Row, shown
 from tui.charts.curves import Point, trace
-from tui.charts.frame import MARKERS, Area, Ticks, heading, key, marker, series_ink, x_axis, y_axis
-from tui.charts.look import SERIES
+from tui.charts.figures import Axis, Plot, Regions, Series
+from tui.charts.frame import (
+    MARKERS,
+    Area,
+    Ticks,
+    heading,
+    key,
+    marker,
+    series_style,
+    x_axis,
+    y_axis,
+)
 from tui.charts.scale import Scale
-from tui.figures import Axis, Plot, Regions, Series
+from tui.charts.theme import SERIES
 
 PATTERNS = ".-':,~"  # Regions, where the terminal has no tints.
 
@@ -61,7 +72,7 @@ def _label(axis: Axis) -> str:
 
 
 def draw_plot(canvas: Canvas, figure: Plot) -> None:
-    look = canvas.look
+    theme = canvas.theme
     names = [series.label or i for i, series in enumerate(figure.series)]
     fresh = [n for n, s in zip(names, figure.series, strict=True) if not s.pinned]
     data = [n for n, s in zip(names, figure.series, strict=True) if s.kind != "level"]
@@ -71,14 +82,14 @@ def draw_plot(canvas: Canvas, figure: Plot) -> None:
     pens, legend = [], {}
     for name, series in zip(names, figure.series, strict=True):
         index = order.index(name)
-        ink = "dim" if series.pinned else series_ink(index)
-        glyph = marker(index, look)
+        style = "dim" if series.pinned else series_style(index)
+        glyph = marker(index, theme)
         if series.kind == "level":
             glyph = "-=~"[sum(n not in data for n in order[:index]) % 3].replace("-", "╌")
-        pens.append((index, glyph, ink))
+        pens.append((index, glyph, style))
         if series.label:
             sample = f"─{glyph}" if series.kind == "line" and name not in dotted else glyph
-            legend[name] = key(sample, ink, series.label, look)
+            legend[name] = key(sample, style, series.label, theme)
 
     plane = Plane(
         canvas,
@@ -95,44 +106,44 @@ def draw_plot(canvas: Canvas, figure: Plot) -> None:
 
 
 def _draw_series(
-    canvas: Canvas, plane: Plane, series: Series, index: int, glyph: str, ink: str, tagged: bool
+    canvas: Canvas, plane: Plane, series: Series, index: int, glyph: str, style: str, tagged: bool
 ) -> None:
     area = plane.area
     if series.kind == "level":
         up = plane.y.share(series.y[0])
         if cell := plane.cell(None if up is None else (0, up)):
             # It starts on the axis, where no curve can cover it.
-            canvas.put(cell[0] - 1, cell[1], "┼" + glyph * area.width, ink)
+            canvas.put(cell[0] - 1, cell[1], "┼" + glyph * area.width, style)
         return
     points = [plane.shares(x, y) for x, y in zip(series.x, series.y, strict=True)]
     if series.kind == "points":
         for point, name in zip(points, series.letters or repeat(""), strict=False):
             if cell := plane.cell(point):
-                (x, y), letter = cell, shown(name, canvas.look)[:1]
+                (x, y), letter = cell, shown(name, canvas.theme)[:1]
                 if letter and y < canvas.height and canvas.characters[y][x] != " ":
                     x += 1 if x + 1 < canvas.width else -1  # Beside its neighbour, not over it.
-                canvas.put(x, y, letter if cell_len(letter) == 1 else glyph, ink)
+                canvas.put(x, y, letter if cell_len(letter) == 1 else glyph, style)
         return
     # A curve carries its marker now and then, so that colour isn't all that tells it apart.
-    every = max(area.width // 2, 1) if canvas.look.depth else 10
+    every = max(area.width // 2, 1) if canvas.theme.depth else 10
     tags = set(range((4 + 5 * index) % every, area.width, every)) if tagged else set()
-    rows = trace(points, area.width, area.height, "." if canvas.look.ascii else "braille")
+    rows = trace(points, area.width, area.height, "." if canvas.theme.ascii else "braille")
     for y, row in enumerate(rows[: min(area.height, canvas.height - area.y)], area.y):
         for x, dots in enumerate(row[: area.width]):
             under = canvas.characters[y][area.x + x]
             if dots in " ⠀" or under in MARKERS:
                 continue
-            if x in tags or (canvas.look.ascii and tagged and x % 2 == index % 2):
+            if x in tags or (canvas.theme.ascii and tagged and x % 2 == index % 2):
                 tags.discard(x)
                 dots = glyph
             elif "⠀" < under <= "⣿":
                 dots = chr(ord(dots) | ord(under))  # Both curves' dots.
-            canvas.characters[y][area.x + x], canvas.inks[y][area.x + x] = dots, ink
+            canvas.characters[y][area.x + x], canvas.styles[y][area.x + x] = dots, style
 
 
 def draw_regions(canvas: Canvas, figure: Regions) -> None:
-    look, grid = canvas.look, figure.grid
-    legend = [key(marker(i, look), series_ink(i), n, look) for i, n in enumerate(figure.names)]
+    theme, grid = canvas.theme, figure.grid
+    legend = [key(marker(i, theme), series_style(i), n, theme) for i, n in enumerate(figure.names)]
     plane = Plane(canvas, figure, legend, Scale.around([], figure.x), Scale.around([], figure.y))
     area, behind = plane.area, {}
     columns = [_nearest(x, area.width, len(grid[0])) for x in range(area.width)] if grid else []
@@ -143,17 +154,17 @@ def draw_regions(canvas: Canvas, figure: Regions) -> None:
         for x, column in enumerate(columns):
             cell, region = (area.x + x, area.y + y), middle[column] % SERIES
             upper, lower = above[column] % SERIES, below[column] % SERIES
-            behind[cell] = f" on r{region}" if look.tints else " bold"
-            if not look.tints:
-                canvas.put(*cell, PATTERNS[region], series_ink(region))
-            elif upper == lower or look.ascii:
+            behind[cell] = f" on r{region}" if theme.tints else " bold"
+            if not theme.tints:
+                canvas.put(*cell, PATTERNS[region], series_style(region))
+            elif upper == lower or theme.ascii:
                 canvas.put(*cell, " ", behind[cell])
             else:
                 canvas.put(*cell, "▀", f"r{upper} on r{lower}")
     for across, up, label in figure.points:
         if spot := plane.cell(plane.shares(across, up)):
-            ink = series_ink(label) + behind.get(spot, "")
-            canvas.put(*spot, marker(label, look), ink)
+            style = series_style(label) + behind.get(spot, "")
+            canvas.put(*spot, marker(label, theme), style)
 
 
 def _nearest(cell: float, cells: int, entries: int) -> int:

@@ -8,36 +8,37 @@ from rich.color import ColorSystem
 from rich.style import Style
 
 from tui.charts.cells import Row
+from tui.charts.figures import Frame
 from tui.charts.layout import draw, heights
-from tui.charts.look import Look
 from tui.charts.numbers import value_rows
-from tui.figures import Frame
+from tui.charts.terminal import terminal_theme
+from tui.charts.theme import Theme
 from tui.text import SAME_WIDTH, clean, spell
 
 SYSTEMS = {24: ColorSystem.TRUECOLOR, 8: ColorSystem.EIGHT_BIT, 4: ColorSystem.STANDARD}
 
 
-def output_look(ascii: bool = False) -> Look:
+def output_theme(ascii: bool = False) -> Theme:
     """The terminal's own 16 colours, which suit its background, or none in a pipe."""
-    look = Look.of_terminal(ascii)
-    return Look(depth=min(look.depth, 4) if sys.stdout.isatty() else 0, ascii=look.ascii)
+    theme = terminal_theme(ascii)
+    return Theme(depth=min(theme.depth, 4) if sys.stdout.isatty() else 0, ascii=theme.ascii)
 
 
-def print_rows(rows: Iterable[Row], look: Look) -> None:
+def print_rows(rows: Iterable[Row], theme: Theme) -> None:
     for row in rows:
-        line = "".join(_coloured(text, look.style(ink), look) for text, ink in row).rstrip()
-        print(line.translate(SAME_WIDTH) if look.ascii else line)
+        line = "".join(_coloured(text, theme.style(style), theme) for text, style in row).rstrip()
+        print(line.translate(SAME_WIDTH) if theme.ascii else line)
 
 
-def _coloured(text: str, style: Style, look: Look) -> str:
-    return style.render(text, color_system=SYSTEMS[look.depth]) if look.depth else text
+def _coloured(text: str, style: Style, theme: Theme) -> str:
+    return style.render(text, color_system=SYSTEMS[theme.depth]) if theme.depth else text
 
 
-def print_frame(frame: Frame, look: Look) -> None:
+def print_frame(frame: Frame, theme: Theme) -> None:
     width = max(40, min(shutil.get_terminal_size().columns, 120))
     for figure in frame.figures:
-        height = heights(figure, min(width, 54) if hasattr(figure, "x") else width, look)[1]
-        print_rows([*draw(figure, width, height, look), []], look)
-    print_rows(value_rows(frame.values, width, look), look)
+        height = heights(figure, min(width, 54) if hasattr(figure, "x") else width, theme)[1]
+        print_rows([*draw(figure, width, height, theme), []], theme)
+    print_rows(value_rows(frame.values, width, theme), theme)
     if printed := clean(frame.printed).rstrip():
-        print(spell(printed) if look.ascii else printed)
+        print(spell(printed) if theme.ascii else printed)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tui.figures import Axis, Limits
+from tui.charts.figures import Axis, Limits
 from tui.text import number
 
 HUGE = 1e300  # Values are clamped to this, so that the gap between two can't overflow.

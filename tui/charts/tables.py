@@ -2,20 +2,21 @@
 
 from rich.cells import cell_len
 
-from tui.charts.cells import Canvas, Row, fit, shorten, shown, wrap
+from tui.charts.canvas import Canvas
+from tui.charts.cells import Row, fit, shorten, shown, wrap
+from tui.charts.figures import Graph, Note, Table
 from tui.charts.frame import heading
-from tui.charts.look import Look
-from tui.figures import Graph, Note, Table
+from tui.charts.theme import Theme
 from tui.text import number
 
 
-def table_rows(table: Table, width: int, look: Look) -> list[Row]:
+def table_rows(table: Table, width: int, theme: Theme) -> list[Row]:
     """The header, a rule, and one row for each of the table's. The widest columns give way."""
-    header = [shown(name, look) for name in table.header]
+    header = [shown(name, theme) for name in table.header]
     counts = [all(type(c) is not float for c in column) for column in zip(*table.rows, strict=True)]
     body = [
         [
-            shown(c, look) if isinstance(c, str) else number(c, ".4g" if whole else table.fmt)
+            shown(c, theme) if isinstance(c, str) else number(c, ".4g" if whole else table.fmt)
             for c, whole in zip(row, counts, strict=True)
         ]
         for row in table.rows
@@ -79,7 +80,7 @@ def graph_table(graph: Graph) -> Table:
 
 def draw_table(canvas: Canvas, table: Table) -> None:
     top = heading(canvas, table.title)
-    header, rule, *body = table_rows(table, canvas.width, canvas.look)
+    header, rule, *body = table_rows(table, canvas.width, canvas.theme)
     room = canvas.height - top - 1
     head = [header, rule] if len(body) < room else [header]
     if len(body) > room:  # Keep the marked row in view.
@@ -95,13 +96,13 @@ def draw_graph(canvas: Canvas, graph: Graph) -> None:
     draw_table(canvas, graph_table(graph))
 
 
-def note_rows(note: Note, width: int, look: Look) -> list[Row]:
-    return wrap([(note.text.rstrip(), "")], width, look)
+def note_rows(note: Note, width: int, theme: Theme) -> list[Row]:
+    return wrap([(note.text.rstrip(), "")], width, theme)
 
 
 def draw_note(canvas: Canvas, note: Note) -> None:
     top = heading(canvas, note.title)
-    rows, room = note_rows(note, canvas.width, canvas.look), canvas.height - top
+    rows, room = note_rows(note, canvas.width, canvas.theme), canvas.height - top
     if len(rows) > room:
         rows[max(room - 1, 0) :] = [[(f"… and {len(rows) - room + 1} more lines", "dim")]]
     for y, row in enumerate(rows):

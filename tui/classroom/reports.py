@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from tui.classroom.folder import STATUS, ClassFolder, read_json
-from tui.classroom.seat import HEARTBEAT
+from tui.classroom.member import HEARTBEAT
 from tui.course.catalog import Course
 from tui.course.model import Exercise, Goal, Lesson, Question
 

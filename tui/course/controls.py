@@ -4,11 +4,12 @@ import ast
 import math
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tui.text import number, read_number
+from tui.importing.numerals import read_number
+from tui.text import number
 
 Value = float | str | bool
 Settings = dict[str, Value]
@@ -20,6 +21,8 @@ class Control:
 
     default: Any = ""
     label: str = ""
+    of: str = field(default="", kw_only=True)
+    """The file control that this one describes. Choosing another file resets it."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.label, str):

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from tui.course.controls import Code, Value
-from tui.lab.jobs import Attempt, Experiment
-from tui.text import read_number
+from tui.importing.numerals import read_number
+from tui.lab.jobs import Attempt, BlockJob
 
 T = TypeVar("T")
 
@@ -20,6 +20,8 @@ class Block:
     code: Code
     after: "Block | None" = None
     """An earlier block, whose settings this one starts from once the learner has changed them."""
+    keep: bool = False
+    """Whether its whole result is kept, so that the same settings never run twice."""
 
 
 @dataclass
@@ -101,6 +103,8 @@ class Step:
     parts: list[Part] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     id: str = ""
+    instruction: str = ""
+    """What to do with the controls. It is shown beside them, and not among the parts."""
 
     def all(self, kind: type[T]) -> list[T]:
         return [part for part in self.parts if isinstance(part, kind)]
@@ -119,15 +123,15 @@ class Step:
         probes: tuple[str, ...] = (),
         edited: Code | None = None,
         passed: str = "",
-    ) -> Experiment:
+    ) -> BlockJob:
         """The job that runs this step's block, or the learner's edit of it.
 
         `passed` is the learner's answer to the step's exercise, which replaces the solution.
         """
         code, exercise = edited or self.all(Block)[0].code, self.exercise
-        function = (exercise.function, passed or exercise.solution) if exercise else None
+        attempt = exercise.attempt(passed, seed=0) if exercise else None
         own_code = (edited.source if edited else "") + passed
-        return Experiment(code.with_settings(settings), function, probes, own_code)
+        return BlockJob(code.with_settings(settings), attempt, probes, own_code)
 
 
 @dataclass(frozen=True, order=True)

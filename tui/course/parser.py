@@ -10,7 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from tui.course.controls import Code, parse_python
 from tui.course.model import Block, Claim, Exercise, Goal, Lesson, Option, Problem, Question, Step
-from tui.text import read_number
+from tui.importing.numerals import read_number
 
 MOST_BYTES = 1_000_000
 # Only the block structure is needed here. Inline markup is parsed when a step is shown.
@@ -22,12 +22,15 @@ ATTRIBUTES = {
     "question": ({"id"}, {"within"}),
     "goal": ({"id", "when", "at"}, set()),
     "hint": (set(), set()),
-    "live": ({"id"}, {"after"}),
+    "try": (set(), set()),
+    "live": ({"id"}, {"after", "keep"}),
     "exercise": ({"id"}, set()),
     "solution": (set(), set()),
     "checks": (set[str](), set[str]()),
 }
-DIRECTIVE = re.compile(r"<!--\s*(?:(part|step|question|goal|hint)\b|(\w+)(?=\s+id=))(.*?)-->", re.S)
+DIRECTIVE = re.compile(
+    r"<!--\s*(?:(part|step|question|goal|hint|try(?=\s*-->))\b|(\w+)(?=\s+id=))(.*?)-->", re.S
+)
 CLAIM = re.compile(
     r"(?P<quoted>[-−+]?\d[\d,]*(?:\.\d+)?(?:e[-−+]?\d+)?%?)?[*_`]*"
     r"<!--\s*(?P<kind>[=~])(?P<expression>[^;]*?)(?:;(?P<at>.*?))?-->",
@@ -143,8 +146,8 @@ class Parser:
             self.report(line, f"Duplicate id {id!r}: line {self.ids[id]} has it too.")
 
     def directive(self, kind: str, text: str, line: int) -> None:
-        if kind not in ("part", "step", "question", "goal", "hint"):
-            raise Mistake(f"Unknown marker {kind!r}: use part, step, question, goal or hint.")
+        if kind not in ("part", "step", "question", "goal", "hint", "try"):
+            raise Mistake(f"Unknown marker {kind!r}: use part, step, question, try, goal or hint.")
         found = self.attributes(kind, text, line)
         if kind == "part":
             self.lesson.part = found["name"]
@@ -152,6 +155,10 @@ class Parser:
             self.step.id = found["id"]
         elif kind == "hint":
             self.exercise(kind).hints.append(self.paragraph(kind))
+        elif kind == "try":
+            if self.step.instruction:
+                raise Mistake("A step has one try marker.")
+            self.step.instruction = self.paragraph(kind)
         elif kind == "goal":
             python(found["when"], -1)
             text = self.paragraph(kind)
@@ -208,7 +215,8 @@ class Parser:
             if "after" in found and not after:
                 raise Mistake(f"There is no earlier block {found['after']!r} in this lesson.")
             try:
-                self.step.parts.append(Block(found["id"], line, Code(source), after))
+                block = Block(found["id"], line, Code(source), after, "keep" in found)
+                self.step.parts.append(block)
             except SyntaxError as error:
                 raise Mistake(f"{error.msg}.", error.lineno or 1) from None
             return
@@ -232,6 +240,8 @@ class Parser:
             self.report(exercise.line, "An exercise needs a solution block and a checks block.")
         for goal in step.all(Goal) if not step.block else []:
             self.report(goal.line, "A goal needs an experiment in its step.")
+        if step.instruction and not step.block:
+            self.report(step.line, "A try marker needs an experiment in its step.")
         owner = step.block or step.exercise or next(iter(step.all(Question)), None)
         step.id = step.id or (owner.id if owner else "")
         if not step.id:

@@ -5,6 +5,7 @@ import traceback
 from typing import Any
 
 from engine.training import Diverged
+from tui.errors import Unclear
 from tui.lab.jobs import Failure
 
 BLOCK, OWN = "<block>", "<your code>"
@@ -43,6 +44,8 @@ def explain(error: BaseException) -> Failure:
     match error:
         case Diverged():
             return Failure(str(error), diverged=True)
+        case Unclear():
+            return Failure(str(error), setting=error.setting, options=error.options)
         case SyntaxError():
             message = f"Python can't read this: {error.msg}."
             places.append((error.filename or "", error.lineno or 1))
@@ -58,7 +61,7 @@ def explain(error: BaseException) -> Failure:
             message = "In Python a power is written x ** y. The sign ^ means something else."
         case Halt():
             message = str(error)
-        case ValueError() if type(error).__module__.startswith(("builtins", "engine")):
+        case ValueError() if type(error).__module__.startswith(("builtins", "engine", "tui")):
             message = str(error)
             if type(error).__module__ != "builtins":  # The engine's words on a file stand alone.
                 return Failure(message[:2000])

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from tui.figures import Frame
+from tui.charts.figures import Frame
 
 
 @dataclass(frozen=True)
-class Experiment:
+class BlockJob:
     """Run a live block, whose controls have been replaced by their values."""
 
     source: str
-    function: tuple[str, str] | None = None
-    """The name and source of an exercise's function, which the block may call."""
+    exercise: "Attempt | None" = None
+    """The step's exercise, with the code that passed it, if any, for the block to call."""
     probes: tuple[str, ...] = ()
     """Expressions to evaluate once the block has finished."""
     own_code: str = ""
@@ -46,7 +46,7 @@ class Lookup:
     seconds: ClassVar[float] = 10
 
 
-Job = Experiment | Attempt | Lookup
+Job = BlockJob | Attempt | Lookup
 
 
 @dataclass
@@ -56,6 +56,10 @@ class Failure:
     """Where it happened, in the block or in the learner's code."""
     details: list[tuple[str, str]] = field(default_factory=list)
     diverged: bool = False
+    setting: str = ""
+    """If the message is a question: the control that answers it."""
+    options: dict[str, str] = field(default_factory=dict)
+    """The answers to that question, and what each means."""
 
     def __str__(self) -> str:
         return "\n".join([self.message, *(f"{label}: {text}" for label, text in self.details)])

@@ -11,8 +11,8 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.tensor import Tensor
-from tui import figures
-from tui.figures import Axis, Limits
+from tui.charts import figures
+from tui.charts.figures import Axis, Limits
 
 P = ParamSpec("P")
 T = TypeVar("T")

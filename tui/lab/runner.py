@@ -16,11 +16,12 @@ from typing import Any
 
 import numpy as np
 
-from tui.figures import Frame, Note
+from tui.charts.figures import Frame, Note
 from tui.lab import makers
-from tui.lab.faults import BLOCK, OWN, Cancelled, Halt, define, execute, explain
+from tui.lab.faults import BLOCK, Cancelled, Halt, execute, explain
 from tui.lab.grading import Grader
-from tui.lab.jobs import Attempt, Experiment, Failure, Job, Lookup, Outcome, too_long
+from tui.lab.jobs import Attempt, BlockJob, Failure, Job, Lookup, Outcome, too_long
+from tui.lab.own_function import function_for_block
 from tui.lab.sources import engine_sources
 
 FRAME_SECONDS = 0.1
@@ -95,10 +96,10 @@ class Runner:
                 return Grader(job).grade()
             case Lookup():
                 return Outcome(answers=engine_sources(job.source))
-            case Experiment():
+            case BlockJob():
                 scope = self.scope = {**makers.MAKERS, "show": self.show}
-                if job.function:
-                    scope[job.function[0]] = define(*job.function, OWN)
+                if job.exercise:
+                    scope[job.exercise.function], _ = function_for_block(job.exercise)
                 execute(job.source, BLOCK, scope)
                 self.catch_up()
                 return Outcome(answers=[self.probe(probe, scope) for probe in job.probes])

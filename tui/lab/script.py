@@ -6,7 +6,7 @@ The last frame is printed when the script ends.
 import atexit
 from typing import Any
 
-from tui.charts.printing import output_look, print_frame
+from tui.charts.printing import output_theme, print_frame
 from tui.lab import makers
 
 globals().update(makers.MAKERS)
@@ -22,4 +22,4 @@ def show(*figures: Any, progress: Any = None, **values: Any) -> None:
 @atexit.register
 def _print_last() -> None:
     if _last:
-        print_frame(makers.frame(*_last), output_look())
+        print_frame(makers.frame(*_last), output_theme())

@@ -6,7 +6,7 @@ import pickle
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 
-from tui.figures import Frame
+from tui.charts.figures import Frame
 from tui.lab.jobs import Attempt, Failure, Job, Outcome, too_long
 from tui.lab.launch import Supervisor
 

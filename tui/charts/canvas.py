@@ -1,0 +1,65 @@
+"""A grid to draw a chart on."""
+
+from itertools import groupby
+
+from rich.cells import cell_len, get_character_cell_size
+
+from tui.charts.cells import Row, fit
+from tui.charts.theme import Theme
+
+
+class Canvas:
+    """A grid of characters and styles. Whatever falls outside it is dropped."""
+
+    def __init__(self, width: int, height: int, theme: Theme) -> None:
+        self.width, self.height, self.theme = width, height, theme
+        self.characters = [[" "] * width for _ in range(height)]
+        self.styles = [[""] * width for _ in range(height)]
+
+    def put(self, x: int, y: int, text: str, style: str = "") -> None:
+        """Draw text that is ready to be shown."""
+        if not 0 <= y < self.height:
+            return
+        cells = list(text) if text.isascii() else _cells(text)
+        start, end = max(x, 0), min(x + len(cells), self.width)
+        if start < end:
+            row = self.characters[y]
+            row[start:end] = cells[start - x : end - x]
+            self.styles[y][start:end] = [style] * (end - start)
+
+    def write(self, x: int, y: int, row: Row) -> None:
+        for text, style in row:
+            self.put(x, y, text, style)
+            x += cell_len(text)
+
+    def rows(self) -> list[Row]:
+        return [
+            fit(_runs(*line), self.width) for line in zip(self.characters, self.styles, strict=True)
+        ]
+
+
+def _cells(text: str) -> list[str]:
+    """One string for each cell: a wide character fills two, and an accent joins its letter."""
+    cells: list[str] = []
+    for character in text:
+        size = get_character_cell_size(character)
+        if size:
+            cells += [character, ""][:size]
+        elif cells:
+            cells[-1] += character
+    return cells
+
+
+def _runs(characters: list[str], styles: list[str]) -> Row:
+    row: Row = []
+    x = 0
+    for style, run in groupby(styles):
+        end = x + len(list(run))
+        text, x = "".join(characters[x:end]), end
+        # Every change of style costs bytes, so blanks join the run before them where none can tell.
+        before = row[-1][1] if row else "on "
+        if style == before or (not style and text.isspace() and "on " not in before):
+            row[-1] = (row[-1][0] + text, before)
+        else:
+            row.append((text, style))
+    return row

@@ -1,0 +1,104 @@
+"""The command line: what can be typed. Each command imports what it needs only when it runs."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from tui import __version__
+from tui.cli import own_data
+from tui.errors import Refusal
+from tui.text import clean, spell
+
+RUNS_CODE = "This runs the course's code, without asking."
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {clean(message)}\nSee: {self.prog} --help\n")
+
+
+def shared_options() -> Parser:
+    parser = Parser(prog="logitlab", add_help=False)
+    option = parser.add_argument
+    option("--set", action="append", default=[], metavar="NAME=VALUE", help="set a control")
+    option("--lessons", type=Path, metavar="FOLDER", help="use the course in FOLDER")
+    option("--class", type=Path, metavar="FOLDER", dest="classroom", help="join a class")
+    option("--ascii", action="store_true", help="draw with plain ASCII only")
+    return parser
+
+
+def parsers() -> dict[str, Parser]:
+    """A parser for each command, and under "" the one that opens the app."""
+    shared, commands = shared_options(), {}
+
+    def command(name: str, handler: str, summary: str, json: bool = False) -> Parser:
+        parser = Parser(prog=f"logitlab {name}".strip(), description=summary, parents=[shared])
+        parser.set_defaults(handler=handler, command=name)
+        if json:
+            parser.add_argument("--json", action="store_true", help="print JSON, without the app")
+        commands[name] = parser
+        return parser
+
+    command("list", "commands:list_lessons", "List the lessons and your progress.", json=True)
+    run = command("run", "commands:run", f"Print one block's charts. {RUNS_CODE}", json=True)
+    run.add_argument("target", metavar="LESSON/BLOCK")
+
+    own_data.add_flags(
+        classify=command("classify", "own_data:run", "Open the playground on a table.", True),
+        text=command("text", "own_data:run", "Train a language model on a text.", True),
+        fit=command("fit", "own_data:run", "Fit a scaling law to a table of runs.", True),
+    )
+
+    new = command("new", "commands:new", "Start a course of your own, with a working example.")
+    new.add_argument("folder", type=Path, metavar="FOLDER")
+    check = command("check", "commands:check", f"Find a course's problems. {RUNS_CODE}")
+    check.add_argument("folder", type=Path, nargs="?", metavar="FOLDER", help="or a lesson's file")
+
+    room = command("class", "classroom:run", "Set up, watch or export a classroom lab.")
+    room.add_argument("action", choices=["init", "watch", "export"])
+    room.add_argument("folder", type=Path, metavar="FOLDER")
+    room.add_argument("--roster", type=Path, metavar="FILE", help="init: the learners' accounts")
+    room.add_argument("--group", help="init: the instructors' Unix group")
+    command("doctor", "doctor:run", "Show what this terminal can draw, and what to change.")
+
+    listing = "".join(f"\n  {name:10}{parser.description}" for name, parser in commands.items())
+    app = command(
+        "", "start:open_app", "Logit Lab: a terminal course from softmax to scaling laws."
+    )
+    app.add_argument(
+        "target", nargs="?", metavar="LESSON[/BLOCK]", help="default: where you left off"
+    )
+    app.add_argument("--version", action="version", version=f"logitlab {__version__}")
+    app.epilog = f"commands (each has its own --help):{listing}"
+    app.formatter_class = argparse.RawDescriptionHelpFormatter
+    return commands
+
+
+def main() -> int:
+    words, commands = sys.argv[1:], parsers()
+    first = next(iter(shared_options().parse_known_args(words)[1]), "")
+    name = first if first in commands else ""
+    if name:
+        words.remove(name)
+    args = commands[name].parse_args(words)
+    module, function = args.handler.split(":")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        status = getattr(import_module(f"tui.cli.{module}"), function)(args)
+        sys.stdout.flush()
+        return status or 0
+    except BrokenPipeError:  # As in `logitlab list | head -1`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (Refusal, OSError) as error:
+        reason = str(error)
+        if isinstance(error, OSError) and error.filename:
+            reason = f"{error.filename}: {error.strerror}."
+        print(f"logitlab: {spell(clean(reason)) if args.ascii else clean(reason)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

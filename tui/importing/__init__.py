@@ -1,0 +1,1 @@
+"""Reading the learner's own tables, runs and texts, and rosters."""

@@ -1,0 +1,1 @@
+"""What one learner has and is doing. Nothing here needs a terminal."""
