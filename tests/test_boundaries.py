@@ -41,7 +41,7 @@ def test_charts_see_only_figures():
 
 
 def test_plotext_stands_behind_its_guard():
-    assert importers("tui", "plotext") == ["tui/charts/curves.py"]
+    assert importers("tui", "plotext") == ["tui/charts/guard.py"]
 
 
 def test_the_app_starts_without_the_slow_imports():

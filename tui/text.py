@@ -13,6 +13,7 @@ GLYPHS = {
     "─━╌▔−–—‐": "-", "│┃▏▎▍▕╎": "|", "┌┐└┘├┤┬┴┼╭╮╯╰": "+", "█▇▉▊▋▌▐■": "#", "░·…": ".",
     "▒": ":", "▓": "%", "●•★": "*", "○◦": "o", "▲↑▴": "^", "▼▾↓": "v", "◆": "@", "▸›→▶": ">",
     "◂‹←◀": "<", "✓": "y", "✗×": "x", "‘’′": "'", "“”": '"', "÷": "/", "≈": "~", "\u00a0␣": " ",
+    "⇡": "^", "⇣": "v", "⇠": "<", "⇢": ">", "◉▪": "*", "◌": "o", "≡": "~", "↵": "$",
 }  # fmt: skip
 SAME_WIDTH = {ord(glyph): plain for glyphs, plain in GLYPHS.items() for glyph in glyphs}
 
@@ -53,11 +54,18 @@ def _spell_character(character: str) -> str:
 def number(value: float, fmt: str = ".4g") -> str:
     """A number for reading: `fmt`, but with whole numbers in full, and NaN and ∞ by name."""
     if isinstance(value, float) and not math.isfinite(value):
-        return "NaN" if math.isnan(value) else "inf" if value > 0 else "-inf"
+        return "NaN" if math.isnan(value) else str(value)
     if fmt == ".4g" and 1000 <= abs(value) < 1e9:
         return f"{value:,.0f}"
-    text = re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", format(value + 0, fmt))
-    return text if re.search("[1-9]", text) else format(0.0, fmt)  # Never -0.00.
+    text = format(value, fmt)
+    if not re.search("[1-9]", text):
+        text = format(abs(value), fmt)  # Never -0.00.
+    return re.sub(r"e\+?(-?)0*(?=\d)", r"e\1", text)
+
+
+def in_words(name: str) -> str:
+    """A variable's name for reading: held_out_loss becomes held-out loss."""
+    return name.replace("held_out_", "held-out ").replace("_", " ")
 
 
 def describe(value: Any, most: int = 12) -> str:
@@ -72,7 +80,9 @@ def describe(value: Any, most: int = 12) -> str:
             number(item).replace(",", "") if type(item) in (int, float) else describe(item)
             for item in value[:most]
         ]
-        return "(" + ", ".join(items + ["…"] * (len(value) > most)) + ")"
+        if len(value) > most:
+            items.append("…")
+        return "(" + ", ".join(items) + ")"
     if isinstance(value, dict):
         return ", ".join(f"{key}: {describe(item)}" for key, item in value.items())
     return "none" if value is None else one_line(str(value))

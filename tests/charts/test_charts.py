@@ -1,4 +1,5 @@
 import math
+import re
 from functools import partial
 
 import pytest
@@ -7,14 +8,17 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from engine import Tensor
+from tests.charts.drawing import lines, picture, quarters
 from tui.charts.cells import wrap
 from tui.charts.figures import Axis
 from tui.charts.layout import draw, draw_page, paginate
 from tui.charts.numbers import as_table
+from tui.charts.pens import ASCII_MARKERS, MARKERS
 from tui.charts.pin import over
-from tui.charts.scale import Scale
+from tui.charts.scale import AxisScale
 from tui.charts.theme import Theme
 from tui.lab import makers as m
+from tui.lab.arguments import now
 from tui.text import SAME_WIDTH, UNSAFE
 
 numbers = st.one_of(st.floats(), st.floats(-3, 3), st.sampled_from([0, 1, 1e308, -1e308, 5e-324]))
@@ -39,7 +43,21 @@ def figures(take):
 
     def series():
         lettered = partial(m.points, letters=column(words))
-        return take(st.sampled_from([m.line, m.points, lettered]))(column(), column(), take(words))
+        kinds = [
+            lambda: take(st.sampled_from([m.line, m.points, m.trail, lettered]))(
+                column(), column(), take(words)
+            ),
+            lambda: m.band(column(), column(), column(), take(words)),
+            lambda: m.band(None, take(numbers), take(numbers)),
+            lambda: m.spot(take(numbers), take(numbers), take(words)),
+            contours,
+        ]
+        return take(st.sampled_from(kinds))()
+
+    def contours():
+        z = matrix()
+        finite = st.floats(allow_nan=False, allow_infinity=False) | st.floats(-3, 3)
+        return m.contours(column(finite, len(z[0])), column(finite, len(z)), z, take(words))
 
     def regions():
         xy = [column(size=2) for _ in range(n + 1)]
@@ -62,16 +80,12 @@ def figures(take):
         lambda: m.table(column(words, 2), zip(column(words), column(), strict=True), mark=n),
         lambda: m.graph((Tensor(column()) * 2).exp().sum()),
         lambda: m.note(take(words), take(words)),
+        lambda: m.lit_array(matrix(), n // 2, take(words), rows=column(words, n + 1)),
+        lambda: m.lit_array(column(), columns=column(words)),
+        lambda: m.coloured_text(column(words), column(), label=take(words), lim=take(limits)),
+        lambda: m.coloured_text(column(words)),
     ]
-    return m.now(take(st.sampled_from(kinds))())
-
-
-def lines(rows):
-    return ["".join(text for text, _ in row) for row in rows]
-
-
-def picture(figure, width=60, height=16, **theme):
-    return lines(draw(m.now(figure), width, height, Theme(**theme)))
+    return now(take(st.sampled_from(kinds))())
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -111,8 +125,8 @@ def test_bars_are_as_long_as_their_values_on_either_side_of_zero():
 
 def test_a_bar_past_its_axis_says_so_and_zero_has_no_sign():
     figure = m.bars("abcd", [1, 9, -math.inf, -0.001], lim=(-1, 1), fmt=".1f")
-    a, b, c, d = [row for row in picture(figure) if "│" in row]
-    assert "▸" not in a and "▸" in b and "◂" in c and " 0.0" in d
+    a, b, c, d = [row for row in picture(figure) if re.match("[a-d] ", row)]
+    assert "⇢" not in a and "⇢" in b and "⇠" in c and " 0.0" in d
 
 
 def test_points_can_be_letters():
@@ -124,7 +138,7 @@ def test_a_power_law_is_straight_on_log_axes_with_round_ticks():
     x = [10**k for k in range(2, 7)]
     rows = picture(m.plot(m.points(x, [1e4 / n for n in x]), xlog=True, ylog=True), 65, 19)
     assert rows[-1].split() == ["100", "1k", "10k", "100k", "1M"]
-    spots = [(y, row.index("●")) for y, row in enumerate(rows) if "●" in row]
+    spots = quarters(rows)
     for axis in (0, 1):
         gaps = [b[axis] - a[axis] for a, b in zip(spots, spots[1:], strict=False)]  # noqa: RUF007
         assert len(gaps) == 4 and min(gaps) > 0 and max(gaps) - min(gaps) <= 1
@@ -134,8 +148,8 @@ def test_a_spike_survives_thinning_and_nan_breaks_a_curve():
     y = [0.0] * 100_000
     y[54_321], y[10_000:30_000] = 1, [math.nan] * 20_000
     rows = picture(m.plot(m.line(range(len(y)), y), ylim=(0, 1)), ascii=True)
-    assert "." in rows[0][4:]
-    assert ".       " in rows[-3]
+    assert rows[0][4:].strip()
+    assert "-       " in rows[-3]
 
 
 @pytest.mark.parametrize("theme", [{"depth": 0}, {"depth": 0, "ascii": True}])
@@ -143,13 +157,15 @@ def test_series_differ_without_colour(theme):
     legend, *rows = picture(
         m.plot(m.line([0, 1], [1, 1], "a"), m.line([0, 1], [0, 0], "b")), **theme
     )
-    first, _, second, _ = (word[-1] for word in legend.split())
-    assert first != second and first in rows[0] and second in rows[-3]
+    first, second = re.split(" [ab] *", legend)[:2]
+    assert first != second
+    assert set(rows[0][4:]) != set(rows[-3][4:])
+    assert not set(MARKERS + ASCII_MARKERS) & set("".join(row[4:] for row in rows[:-2]))
 
 
 @given(st.floats(-1e9, 1e9), st.floats(1e-3, 1e9), st.integers(2, 12))
 def test_an_axis_holds_its_data_and_has_distinct_labels(low, span, most):
-    scale = Scale.around([low, low + span], Axis())
+    scale = AxisScale.around([low, low + span], Axis())
     assert -1e-6 <= scale.share(low) <= scale.share(low + span) <= 1 + 1e-6
     labels = [text for _, text in scale.ticks(most)]
     assert len(set(labels)) == len(labels) >= 2

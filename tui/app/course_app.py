@@ -10,7 +10,7 @@ from tui.app.screens.course_map import CourseMap
 from tui.app.screens.lesson import LessonScreen
 from tui.app.screens.search import Search
 from tui.app.screens.view import Key
-from tui.charts.curves import warm_up
+from tui.charts.guard import warm_up
 from tui.charts.theme import Theme
 from tui.course import search
 from tui.course.catalog import Course, Opening

@@ -1,11 +1,20 @@
 """A grid to draw a chart on."""
 
+from dataclasses import dataclass
 from itertools import groupby
 
 from rich.cells import cell_len, get_character_cell_size
 
 from tui.charts.cells import Row, fit
 from tui.charts.theme import Theme
+
+
+@dataclass(frozen=True)
+class Area:
+    x: int
+    y: int
+    width: int
+    height: int
 
 
 class Canvas:
@@ -32,6 +41,9 @@ class Canvas:
             self.put(x, y, text, style)
             x += cell_len(text)
 
+    def read(self, x: int, y: int, length: int) -> list[str]:
+        return self.characters[y][x : x + length] if 0 <= y < self.height else []
+
     def rows(self) -> list[Row]:
         return [
             fit(_runs(*line), self.width) for line in zip(self.characters, self.styles, strict=True)
@@ -44,7 +56,7 @@ def _cells(text: str) -> list[str]:
     for character in text:
         size = get_character_cell_size(character)
         if size:
-            cells += [character, ""][:size]
+            cells += [character, ""] if size == 2 else [character]
         elif cells:
             cells[-1] += character
     return cells
@@ -57,9 +69,9 @@ def _runs(characters: list[str], styles: list[str]) -> Row:
         end = x + len(list(run))
         text, x = "".join(characters[x:end]), end
         # Every change of style costs bytes, so blanks join the run before them where none can tell.
-        before = row[-1][1] if row else "on "
-        if style == before or (not style and text.isspace() and "on " not in before):
-            row[-1] = (row[-1][0] + text, before)
+        blank = text.isspace() and "on " not in style
+        if row and (style == row[-1][1] or (blank and "on " not in row[-1][1])):
+            row[-1] = (row[-1][0] + text, row[-1][1])
         else:
             row.append((text, style))
     return row

@@ -15,17 +15,29 @@ class Bars:
     lim: Limits = (None, None)
     fmt: str = ".4g"
     mark: int | None = None
+    classes: bool = False
+    """Whether the labels name classes, each with a colour of its own."""
+    pinned: list[str] = field(default_factory=list)
+    """The groups that come from an earlier run."""
 
 
 @dataclass
 class Series:
-    kind: Literal["line", "points", "level"]
+    """A level has no `x`, and nor has a band that runs from side to side."""
+
+    kind: Literal["line", "points", "level", "band", "spot", "contours", "trail"]
     x: list[float]
     y: list[float]
     label: str = ""
     pinned: bool = False
     letters: list[str] = field(default_factory=list)
     """One for each point, to draw in place of its marker."""
+    upper: list[float] = field(default_factory=list)
+    """A band's upper edge. `y` is its lower one."""
+    heights: list[float] = field(default_factory=list)
+    """For contours, lowest first: the height at each point. A NaN in `x` ends each contour."""
+    left_out: int = 0
+    """How many more points there were than can be sent."""
 
 
 @dataclass
@@ -53,6 +65,9 @@ class Regions:
     names: list[str]
     x: Axis
     y: Axis
+    predicted: list[int] = field(default_factory=list)
+    """The region that each point is in, which `grid` is too coarse to tell."""
+    left_out: int = 0
 
 
 @dataclass
@@ -106,7 +121,31 @@ class Note:
     text: str
 
 
-Figure = Bars | Plot | Regions | Heat | Tiles | Table | Graph | Note
+@dataclass
+class LitArray:
+    title: str
+    matrix: Matrix
+    lit: list[tuple[int, int]]
+    rows: list[str]
+    columns: list[str]
+    fmt: str = ".4g"
+
+
+@dataclass
+class ColouredText:
+    """With no `values`, the colours only show where each token ends."""
+
+    title: str
+    tokens: list[str]
+    values: list[float]
+    label: str = ""
+    lim: Limits = (None, None)
+    fmt: str = ".3g"
+
+
+Figure = Bars | Plot | Regions | Heat | Tiles | Table | Graph | Note | LitArray | ColouredText
+Wording = list[tuple[str, str]]
+"""A readout, as pairs of some words and the number that follows them."""
 
 
 @dataclass
@@ -117,3 +156,5 @@ class Frame:
     values: dict[str, Any] = field(default_factory=dict)
     progress: float | None = None
     printed: str = ""
+    readouts: dict[str, Wording] = field(default_factory=dict)
+    """How to word some of the values. One with an empty wording stays out of the readouts."""

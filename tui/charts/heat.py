@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from tui.charts.canvas import Canvas
+from tui.charts.canvas import Area, Canvas
 from tui.charts.cells import Row, shorten, shown
 from tui.charts.figures import Heat, Limits, Matrix, Tiles
-from tui.charts.frame import Area, heading, x_axis, y_axis
+from tui.charts.guard import Ticks
+from tui.charts.heading import heading
 from tui.charts.scale import extent
 from tui.charts.theme import RAMP, Theme
 from tui.text import number
@@ -63,12 +64,21 @@ def draw_heat(canvas: Canvas, figure: Heat) -> None:
     width, height = max(1, canvas.width - left), max(1, canvas.height - top - 2)
     # Where every entry gets a cell of its own, all get the same number of cells.
     across, down = min(width // columns, 14), min(height // rows, 3)
-    area = Area(left, top, across * columns or width, down * rows or min(height, -(-rows // 2)))
+    height = down * rows if down else min(height, math.ceil(rows / 2))
+    if rows > 6 and not (figure.fmt and down):  # A picture, rather than a table: keep its shape.
+        across = min(across, max(1, round(2 * height / rows)))
+        width = min(width, max(2 * height * columns // rows, 12))
+    area = Area(left, top, across * columns if across else width, height)
     _paint(canvas, area, matrix, ramp)
 
-    stride = 1 if down else 10 if rows > 30 else max(2, -(-rows // area.height))
+    if down:
+        stride = 1
+    elif rows > 30:
+        stride = 10
+    else:
+        stride = max(2, math.ceil(rows / area.height))
     ticks = [(int((i + 0.49) * area.height / rows), names[i]) for i in range(0, rows, stride)]
-    y_axis(canvas, area, ticks)
+    _name_rows(canvas, area, ticks)
     longest = max(map(cell_len, figure.columns))
     stride = 10 if columns > 30 and longest > 1 else 1
     room = across - 1 if across > 3 else longest
@@ -76,9 +86,35 @@ def draw_heat(canvas: Canvas, figure: Heat) -> None:
         (int((i + 0.5) * area.width / columns), shorten(shown(figure.columns[i], theme), room))
         for i in range(0, columns, stride)
     ]
-    x_axis(canvas, area, ticks, figure.xlabel)
+    _name_columns(canvas, area, ticks, figure.xlabel)
     if figure.fmt and down and across > 1:
         _print_numbers(canvas, area, figure, ramp)
+
+
+def _name_rows(canvas: Canvas, area: Area, ticks: Ticks) -> None:
+    for y in range(area.height):
+        canvas.put(area.x - 1, area.y + y, "│", "faint")
+    for y, label in dict(ticks).items():
+        label = shorten(label, area.x - 1)
+        canvas.put(area.x - 1 - cell_len(label), area.y + y, label, "dim")
+        canvas.put(area.x - 1, area.y + y, "┤", "faint")
+
+
+def _name_columns(canvas: Canvas, area: Area, ticks: Ticks, label: str) -> None:
+    """The axis takes the two rows under `area`, and carries its own label to save a third."""
+    y = area.y + area.height
+    canvas.put(area.x - 1, y, "└" + "─" * area.width, "faint")
+    free = 0
+    for x, text in ticks:
+        size = cell_len(text)
+        start = min(area.x + x - size // 2, canvas.width - size)
+        if start >= free:
+            canvas.put(area.x + x, y, "┬", "faint")
+            canvas.put(start, y + 1, text, "dim")
+            free = start + size + 1
+    if label:
+        label = f" {shorten(shown(label, canvas.theme), area.width - 3)} "
+        canvas.put(area.x + (area.width - cell_len(label)) // 2, y, label, "dim")
 
 
 def _print_numbers(canvas: Canvas, area: Area, figure: Heat, ramp: Ramp) -> None:

@@ -4,14 +4,29 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from tui.charts.bars import draw_bars, margin
+from tui.charts.arrays import array_size, draw_array
+from tui.charts.bars import bar_heights, draw_bars, margin
 from tui.charts.canvas import Canvas
 from tui.charts.cells import Row, width_of
-from tui.charts.figures import Bars, Figure, Graph, Heat, Note, Plot, Regions, Table, Tiles
+from tui.charts.figures import (
+    Bars,
+    ColouredText,
+    Figure,
+    Graph,
+    Heat,
+    LitArray,
+    Note,
+    Plot,
+    Regions,
+    Table,
+    Tiles,
+)
 from tui.charts.heat import draw_heat, draw_tiles
-from tui.charts.plots import draw_plot, draw_regions
+from tui.charts.maps import draw_regions
+from tui.charts.plots import draw_plot
 from tui.charts.tables import draw_graph, draw_note, draw_table, graph_table, note_rows, table_rows
 from tui.charts.theme import Theme
+from tui.charts.tokens import draw_text, text_height
 
 PAINTERS: dict[type, Callable[[Canvas, Any], None]] = {
     Bars: draw_bars,
@@ -22,8 +37,11 @@ PAINTERS: dict[type, Callable[[Canvas, Any], None]] = {
     Table: draw_table,
     Graph: draw_graph,
     Note: draw_note,
+    LitArray: draw_array,
+    ColouredText: draw_text,
 }
 GAP = 3
+LEAST_CHART = 14  # Rows for a curve, a scatter or a map.
 
 
 def draw(figure: Figure, width: int, height: int, theme: Theme) -> list[Row]:
@@ -44,6 +62,8 @@ def least_width(figure: Figure, theme: Theme) -> int:
             return 999
         case Note():
             return 26
+        case LitArray():
+            return max(array_size(figure)[0], len(figure.title), 12)
     return 33
 
 
@@ -51,24 +71,32 @@ def heights(figure: Figure, width: int, theme: Theme) -> tuple[int, int]:
     """The least height at which a figure reads well, and the most that it can use."""
     match figure:
         case Bars():
-            count, each = len(figure.labels), len(figure.groups)
-            top = 1 + (each > 1)
-            columns = max(1, width // (sum(margin(figure)) + 12))
-            least = count * each if count * each <= 8 else max(8, -(-count // columns) * each)
-            least += (count - 1) * (count * (each + 1) <= 8)
-            return top + least, top + count * (each + (count <= 6)) + 2
+            return bar_heights(figure, width, theme)
         case Table():
-            top = bool(figure.title)
+            top = 1 if figure.title else 0
             return top + 1 + min(len(figure.rows), 10), top + 2 + len(figure.rows)
         case Graph():
             least, most = heights(graph_table(figure), width, theme)
             return max(least, min(most - 1, 14)), most
         case Note():
-            most = bool(figure.title) + len(note_rows(figure, width, theme))
+            top = 1 if figure.title else 0
+            most = top + len(note_rows(figure, width, theme))
             return min(most, 9), most
+        case ColouredText():
+            most = text_height(figure, width, theme)
+            return min(most, 9), most
+        case LitArray():
+            needed, most = array_size(figure)
+            if needed > width:
+                most += 1  # To say that some columns are out of sight.
+            return min(most, 12), most
         case Heat() if len(figure.rows) <= 6:
             return len(figure.rows) + 4, len(figure.rows) * (3 if len(figure.rows) < 4 else 2) + 4
-    return 10 + isinstance(figure, Regions), max(12, width // 3)
+        case Tiles():
+            return 10, max(12, width // 3)
+        case Regions():
+            return LEAST_CHART, max(21, width // 2 + 1)
+    return LEAST_CHART, max(21, width // 3)
 
 
 @dataclass

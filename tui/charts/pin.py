@@ -7,21 +7,20 @@ from tui.charts.figures import Axis, Bars, Figure, Plot
 
 def over(pinned: list[Figure], figures: list[Figure]) -> list[Figure]:
     """`figures`, with the bars and curves of their pinned counterparts added."""
-    return [_over(old, new) for old, new in zip(pinned, figures, strict=False)] + figures[
-        len(pinned) :
-    ]
+    paired = [_over(old, new) for old, new in zip(pinned, figures, strict=False)]
+    return paired + figures[len(paired) :]
 
 
 def _over(old: Figure, new: Figure) -> Figure:
     if isinstance(old, Bars) and isinstance(new, Bars) and old.labels == new.labels:
         groups = {name or "now": values for name, values in new.groups.items()}
-        groups |= {f"pinned {name}".strip(): values for name, values in old.groups.items()}
-        return replace(new, groups=groups)
+        before = {f"pinned {name}".strip(): values for name, values in old.groups.items()}
+        return replace(new, groups=groups | before, pinned=list(before))
     if isinstance(old, Plot) and isinstance(new, Plot) and _alike(old, new):
         earlier = [
             replace(series, label=f"pinned {series.label}".strip(), pinned=True)
             for series in old.series
-            if series.kind != "level" or series not in new.series
+            if series.kind != "contours" and (series.kind != "level" or series not in new.series)
         ]
         x, y = _both(old.x, new.x), _both(old.y, new.y)
         return replace(new, series=new.series + earlier, x=x, y=y)

@@ -1,171 +1,226 @@
-"""Charts with two number axes: curves and points, and points over decision regions."""
+"""Plots: curves, points, levels, bands and contours between two number axes."""
 
-from itertools import pairwise, repeat
+from dataclasses import dataclass
+from itertools import pairwise
 
-from rich.cells import cell_len
-
+from tui.charts.annotations import write_label, write_letters
 from tui.charts.canvas import Canvas
-from tui.charts.cells import Row, shown
-from tui.charts.curves import Point, trace
-from tui.charts.figures import Axis, Plot, Regions, Series
-from tui.charts.frame import (
-    MARKERS,
-    Area,
-    Ticks,
-    heading,
-    key,
-    marker,
-    series_style,
-    x_axis,
-    y_axis,
-)
-from tui.charts.scale import Scale
-from tui.charts.theme import SERIES
+from tui.charts.cells import Row
+from tui.charts.figures import Plot, Series
+from tui.charts.guard import BRAILLE, Curve, Dots, Layer
+from tui.charts.heading import key
+from tui.charts.pens import NEUTRAL, Pen, is_class, marker_sample, pens_for
+from tui.charts.plane import Plane, quarter
+from tui.charts.scale import AxisScale
+from tui.charts.strokes import Point, strokes_within
+from tui.charts.theme import Theme
+from tui.text import number
 
-PATTERNS = ".-':,~"  # Regions, where the terminal has no tints.
+DEPTH = ["contours", "band", "level", "line", "trail", "points", "spot"]  # From the back.
+MOST_STEPS_MARKED = 30  # More of a trail's steps than this would hide the trail.
 
 
-class Plane:
-    """A titled pair of axes on a canvas, and the area between them."""
-
-    def __init__(
-        self, canvas: Canvas, figure: Plot | Regions, legend: list[Row], x: Scale, y: Scale
-    ) -> None:
-        top = heading(canvas, figure.title, _label(figure.y), legend)
-        height = max(1, canvas.height - top - 2)
-        ticks = _row_ticks(y, height)
-        left = min(max([3, *(len(text) for _, text in ticks)]) + 1, canvas.width // 2)
-        self.x, self.y = x, y
-        self.area = area = Area(left, top, max(1, canvas.width - left), height)
-        y_axis(canvas, area, ticks)
-        ticks = [(round(at * (area.width - 1)), text) for at, text in x.ticks(area.width // 8)]
-        x_axis(canvas, area, ticks, _label(figure.x))
-
-    def shares(self, x: float, y: float) -> Point | None:
-        across, up = self.x.share(x), self.y.share(y)
-        return None if across is None or up is None else (across, up)
-
-    def cell(self, point: Point | None) -> tuple[int, int] | None:
-        if point is None or not -1e-9 <= min(point) <= max(point) <= 1 + 1e-9:
-            return None
-        area = self.area
-        column, row = point[0] * (area.width - 1), (1 - point[1]) * (area.height - 1)
-        return area.x + round(column), area.y + round(row)
+@dataclass(frozen=True)
+class LineStyle:
+    marker: str
+    sample: str
+    dash: tuple[int, int] | None = None
 
 
-def _row_ticks(y: Scale, height: int) -> Ticks:
-    """As many ticks as look evenly spaced once each is rounded to a row, if that leaves three."""
-
-    def placed(most: int) -> Ticks:
-        return [(round((1 - at) * (height - 1)), text) for at, text in y.ticks(most)]
-
-    densest = (height - 1) // (2 if height < 14 else 3)
-    for ticks in map(placed, range(densest, 1, -1)):
-        gaps = [a - b for (a, _), (b, _) in pairwise(ticks)]
-        if len(gaps) > 1 and (min(gaps) == max(gaps) or min(gaps) >= 3):
-            return ticks
-    return placed(densest)
+SOLID, DOTTED = LineStyle(BRAILLE, "──"), LineStyle(BRAILLE, "⠂⠂", (1, 2))
+# Without colour, curves differ along their whole length: a marker on one would read as data.
+ASCII_LINES = [LineStyle(character, 2 * character) for character in '.~:",;']
+PLAIN_LINES = [LineStyle(BRAILLE, "⠒⠒⠒"), LineStyle(BRAILLE, "⠒ ⠒", (6, 3)), DOTTED]
+PLAIN_LINES += ASCII_LINES[1:4]
+ASCII_CONTOUR, ASCII_TRAIL = LineStyle(".", ".."), LineStyle("+", "++")
+LEVELS, BANDS, ASCII_BANDS = "╌=≡", "░▒▓", "/\\%"
 
 
-def _label(axis: Axis) -> str:
-    return f"{axis.label} (log)" if axis.log and axis.label else axis.label
+@dataclass(frozen=True)
+class Appearance:
+    """How one series is drawn."""
+
+    style: str
+    tint: str
+    marker: str
+    line: LineStyle
+    level: str
+    band: str
 
 
 def draw_plot(canvas: Canvas, figure: Plot) -> None:
     theme = canvas.theme
-    names = [series.label or i for i, series in enumerate(figure.series)]
-    fresh = [n for n, s in zip(names, figure.series, strict=True) if not s.pinned]
-    data = [n for n, s in zip(names, figure.series, strict=True) if s.kind != "level"]
-    # Data takes the first colours, so that adding a reference line recolours nothing.
-    order = list(dict.fromkeys([n for n in fresh if n in data] + fresh + names))
-    dotted = {series.label for series in figure.series if series.kind == "points"}
-    pens, legend = [], {}
-    for name, series in zip(names, figure.series, strict=True):
-        index = order.index(name)
-        style = "dim" if series.pinned else series_style(index)
-        glyph = marker(index, theme)
-        if series.kind == "level":
-            glyph = "-=~"[sum(n not in data for n in order[:index]) % 3].replace("-", "╌")
-        pens.append((index, glyph, style))
-        if series.label:
-            sample = f"─{glyph}" if series.kind == "line" and name not in dotted else glyph
-            legend[name] = key(sample, style, series.label, theme)
+    drawn = list(zip(figure.series, _appearances(figure.series, theme), strict=True))
+    x = AxisScale.around((x for series in figure.series for x in series.x), figure.x)
+    y = AxisScale.around((y for s in figure.series for y in (*s.y, *s.upper)), figure.y)
+    is_map = any(series.kind == "contours" for series in figure.series)
+    plane = Plane(canvas, figure, _legend(drawn, theme), x, y, is_map)
 
-    plane = Plane(
-        canvas,
-        figure,
-        list(legend.values()),
-        Scale.around((x for series in figure.series for x in series.x), figure.x),
-        Scale.around((y for series in figure.series for y in series.y), figure.y),
-    )
-    depth = {"level": 0, "line": 1, "points": 2}
-    layers = zip(figure.series, pens, strict=True)
-    for series, pen in sorted(layers, key=lambda s: (not s[0].pinned, depth[s[0].kind])):
-        tagged = len(legend) > 1 and series.label in legend.keys() - dotted
-        _draw_series(canvas, plane, series, *pen, tagged)
+    drawn.sort(key=lambda pair: (not pair[0].pinned, DEPTH.index(pair[0].kind)))
+    placed = [(series, look, _places(plane, series, series.y)) for series, look in drawn]
+    layers: list[Layer] = []
+    for series, look, places in placed:
+        if series.kind == "band":
+            _paint_band(plane, places, _places(plane, series, series.upper), look)
+        elif series.kind == "contours":
+            plane.draw_beneath([Curve(places, look.line.marker, "contour", look.line.dash)])
+        else:
+            layers += _layers(plane, series, look, places)
+    plane.draw(layers)
+    _annotate(plane, placed)
 
 
-def _draw_series(
-    canvas: Canvas, plane: Plane, series: Series, index: int, glyph: str, style: str, tagged: bool
-) -> None:
-    area = plane.area
-    if series.kind == "level":
-        up = plane.y.share(series.y[0])
-        if cell := plane.cell(None if up is None else (0, up)):
-            # It starts on the axis, where no curve can cover it.
-            canvas.put(cell[0] - 1, cell[1], "┼" + glyph * area.width, style)
-        return
-    points = [plane.shares(x, y) for x, y in zip(series.x, series.y, strict=True)]
-    if series.kind == "points":
-        for point, name in zip(points, series.letters or repeat(""), strict=False):
-            if cell := plane.cell(point):
-                (x, y), letter = cell, shown(name, canvas.theme)[:1]
-                if letter and y < canvas.height and canvas.characters[y][x] != " ":
-                    x += 1 if x + 1 < canvas.width else -1  # Beside its neighbour, not over it.
-                canvas.put(x, y, letter if cell_len(letter) == 1 else glyph, style)
-        return
-    # A curve carries its marker now and then, so that colour isn't all that tells it apart.
-    every = max(area.width // 2, 1) if canvas.theme.depth else 10
-    tags = set(range((4 + 5 * index) % every, area.width, every)) if tagged else set()
-    rows = trace(points, area.width, area.height, "." if canvas.theme.ascii else "braille")
-    for y, row in enumerate(rows[: min(area.height, canvas.height - area.y)], area.y):
-        for x, dots in enumerate(row[: area.width]):
-            under = canvas.characters[y][area.x + x]
-            if dots in " ⠀" or under in MARKERS:
-                continue
-            if x in tags or (canvas.theme.ascii and tagged and x % 2 == index % 2):
-                tags.discard(x)
-                dots = glyph
-            elif "⠀" < under <= "⣿":
-                dots = chr(ord(dots) | ord(under))  # Both curves' dots.
-            canvas.characters[y][area.x + x], canvas.styles[y][area.x + x] = dots, style
+def _appearances(every: list[Series], theme: Theme) -> list[Appearance]:
+    """Series with the same label look alike."""
+    names = [series.label or f"\n{i}" for i, series in enumerate(every)]
 
+    def named(*kinds: str) -> list[str]:
+        chosen = [pair for pair in zip(names, every, strict=True) if pair[1].kind in kinds]
+        chosen.sort(key=lambda pair: pair[1].pinned)
+        return list(dict.fromkeys(name for name, _ in chosen))
 
-def draw_regions(canvas: Canvas, figure: Regions) -> None:
-    theme, grid = canvas.theme, figure.grid
-    legend = [key(marker(i, theme), series_style(i), n, theme) for i, n in enumerate(figure.names)]
-    plane = Plane(canvas, figure, legend, Scale.around([], figure.x), Scale.around([], figure.y))
-    area, behind = plane.area, {}
-    columns = [_nearest(x, area.width, len(grid[0])) for x in range(area.width)] if grid else []
-    for y in range(area.height if grid else 0):
-        above, middle, below = (
-            grid[_nearest(y + d, area.height, len(grid))] for d in (-0.25, 0, 0.25)
+    curves, levels, bands = named("line", "trail"), named("level"), named("band")
+    scatters = named("points", "trail")
+    pinned = [name for name, series in zip(names, every, strict=True) if series.pinned]
+    # Data takes the first colours, so that adding a band or a level recolours nothing.
+    coloured = named("line", "trail", "points") + [n for n in named("spot") if is_class(n)]
+    pens = pens_for(name for name in [*coloured, *bands, *levels] if name not in pinned)
+    appearances = []
+    for name, series in zip(names, every, strict=True):
+        pen = pens.get(name, Pen(NEUTRAL))
+        if series.kind == "band" and not series.label and curves:
+            pen = pens.get(curves[0], pen)
+        fills = ASCII_BANDS if theme.ascii else BANDS
+        alone = len(scatters) == 1 and series.kind != "spot"
+        appearances.append(
+            Appearance(
+                style="dim" if series.pinned else pen.style,
+                tint=pen.tint,
+                marker=pen.marker(theme, alone),
+                line=_line_style(series, name, curves, theme),
+                level=LEVELS[levels.index(name) % len(LEVELS)] if name in levels else "",
+                band=fills[bands.index(name) % len(fills)] if name in bands else "",
+            )
         )
-        for x, column in enumerate(columns):
-            cell, region = (area.x + x, area.y + y), middle[column] % SERIES
-            upper, lower = above[column] % SERIES, below[column] % SERIES
-            behind[cell] = f" on r{region}" if theme.tints else " bold"
-            if not theme.tints:
-                canvas.put(*cell, PATTERNS[region], series_style(region))
-            elif upper == lower or theme.ascii:
-                canvas.put(*cell, " ", behind[cell])
-            else:
-                canvas.put(*cell, "▀", f"r{upper} on r{lower}")
-    for across, up, label in figure.points:
-        if spot := plane.cell(plane.shares(across, up)):
-            style = series_style(label) + behind.get(spot, "")
-            canvas.put(*spot, marker(label, theme), style)
+    return appearances
 
 
-def _nearest(cell: float, cells: int, entries: int) -> int:
-    return max(0, min(round(cell / max(cells - 1, 1) * (entries - 1)), entries - 1))
+def _line_style(series: Series, name: str, curves: list[str], theme: Theme) -> LineStyle:
+    if series.kind == "contours" and theme.ascii:
+        return ASCII_CONTOUR
+    if series.kind == "contours" and not theme.tints:
+        return DOTTED
+    if name in curves and len(curves) > 1 and not theme.depth:
+        lines = ASCII_LINES if theme.ascii else PLAIN_LINES
+        return lines[curves.index(name) % len(lines)]
+    return ASCII_TRAIL if series.kind == "trail" and theme.ascii else SOLID
+
+
+def _legend(drawn: list[tuple[Series, Appearance]], theme: Theme) -> list[Row]:
+    samples: dict[str, dict[str, tuple[str, str]]] = {}
+    for series, look in drawn:
+        label, sample, style = series.label, look.line.sample, look.style
+        if not label or series.kind == "spot":
+            continue
+        if series.kind == "points":
+            letters = [text[0] for text in series.letters if text.isascii() and text.isalnum()]
+            sample = letters[0] if letters else marker_sample(look.marker)
+        elif series.kind == "level":
+            sample = 2 * (LEVELS[0] if theme.depth and not theme.ascii else look.level)
+        elif series.kind == "band":
+            sample, style = ("  ", f"on {look.tint}") if theme.tints else (look.band, style)
+        elif series.kind == "contours":
+            style = "contour"
+            if series.heights:
+                label += f" {number(series.heights[0], '.3g')}–{number(series.heights[-1], '.3g')}"
+        samples.setdefault(label, {})[series.kind] = (sample, style)
+    legend = []
+    for label, kinds in samples.items():
+        if "line" in kinds and "points" in kinds and theme.depth:
+            del kinds["line"]  # The colour says which curve, in fewer columns.
+        *others, last = kinds.values()
+        legend.append([*others, *key(*last, label, theme)])
+    return legend
+
+
+def _places(plane: Plane, series: Series, heights: list[float]) -> list[Point | None]:
+    if series.x:
+        return [plane.place(x, y) for x, y in zip(series.x, heights, strict=True)]
+    # A level has no x, and nor has a band from side to side.
+    if not heights:
+        return []
+    row = plane.row(heights[0])
+    return [None, None] if row is None else [(0, row), (plane.area.width - 0.01, row)]
+
+
+def _layers(
+    plane: Plane, series: Series, look: Appearance, places: list[Point | None]
+) -> list[Layer]:
+    theme = plane.canvas.theme
+    inside = [place for place in places if place and plane.holds(place)]
+    if series.kind == "level":
+        if inside and theme.depth and not theme.ascii:
+            return [Curve(places, BRAILLE, look.style, (2, 2))]
+        return [Curve(inside, look.level, look.style)]
+    curve = Curve(places, look.line.marker, look.style, look.line.dash)
+    if series.kind == "line" or (series.kind == "trail" and len(places) > MOST_STEPS_MARKED):
+        return [curve]
+    if series.letters:
+        return []
+    dots = Dots(list({quarter(place) for place in inside}), look.marker, look.style)
+    return [curve, dots] if series.kind == "trail" else [dots]
+
+
+def _paint_band(
+    plane: Plane, lows: list[Point | None], highs: list[Point | None], look: Appearance
+) -> None:
+    edges = [(a[0], a[1], b[1]) if a and b else None for a, b in zip(lows, highs, strict=True)]
+    spans: dict[int, tuple[float, float]] = {}  # The two edges' rows, in each column.
+    for edge in edges:
+        if edge and 0 <= edge[0] < plane.area.width:
+            spans[int(edge[0])] = edge[1:]
+    for a, b in pairwise(edges):
+        if a and b and a[0] < b[0]:
+            for column in range(max(0, round(a[0])), min(plane.area.width, round(b[0]))):
+                share = max(0, min(1, (column + 0.5 - a[0]) / (b[0] - a[0])))
+                spans[column] = (a[1] + share * (b[1] - a[1]), a[2] + share * (b[2] - a[2]))
+    for column, span in spans.items():
+        halves = range(int(min(span) // 0.5), int(max(span) // 0.5) + 1)
+        for row in range(plane.area.height):
+            upper, lower = (look.tint if half in halves else "" for half in (2 * row, 2 * row + 1))
+            if (upper or lower) and plane.canvas.theme.tints:
+                plane.tint(column, row, upper, lower)
+            elif upper or lower:
+                plane.put(column, row, look.band, look.style)
+
+
+def _annotate(plane: Plane, placed: list[tuple[Series, Appearance, list[Point | None]]]) -> None:
+    """Write what goes over the data: letters, labels, and signs of what is out of sight."""
+    width, height = plane.area.width, plane.area.height
+    missing, lettered = 0, []
+    for series, look, places in placed:
+        if series.kind in ("points", "spot"):
+            plane.point_beyond(places, look.style)
+            missing += places.count(None) + series.left_out
+        elif series.kind in ("line", "trail", "level") and not strokes_within(
+            places, width, height
+        ):
+            known = [place for place in places if place]
+            plane.point_beyond(known[-1:], look.style)
+            missing += 0 if known else len(series.y)
+        elif series.kind == "band" and not any(p and p[1] >= 0 for p in places):
+            plane.point_beyond(places[-1:], look.style)
+        elif series.kind == "band":
+            highs = _places(plane, series, series.upper)
+            if not any(p and p[1] < height for p in highs):
+                plane.point_beyond(highs[-1:], look.style)
+        if series.kind == "level" and places and places[0] and plane.holds(places[0]):
+            plane.put(-1, int(places[0][1]), "┼", look.style)  # Here no curve can cover it.
+        for place, letter in zip(places, series.letters, strict=False):
+            if place and plane.holds(place):
+                lettered.append((place, letter, look.style))
+    missing += write_letters(plane, lettered)
+    for series, look, places in placed:
+        if series.kind == "spot" and places[0] and not series.pinned:
+            write_label(plane, places[0], series.label, f"{look.style} bold")
+    plane.admit_missing(missing)

@@ -39,6 +39,6 @@ def print_frame(frame: Frame, theme: Theme) -> None:
     for figure in frame.figures:
         height = heights(figure, min(width, 54) if hasattr(figure, "x") else width, theme)[1]
         print_rows([*draw(figure, width, height, theme), []], theme)
-    print_rows(value_rows(frame.values, width, theme), theme)
+    print_rows(value_rows(frame, width, theme), theme)
     if printed := clean(frame.printed).rstrip():
         print(spell(printed) if theme.ascii else printed)

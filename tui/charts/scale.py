@@ -11,7 +11,7 @@ HUGE = 1e300  # Values are clamped to this, so that the gap between two can't ov
 
 
 @dataclass(frozen=True)
-class Scale:
+class AxisScale:
     """On a log scale, `low` and `high` are powers of ten."""
 
     low: float
@@ -19,19 +19,21 @@ class Scale:
     log: bool = False
 
     @classmethod
-    def around(cls, values: Iterable[float], axis: Axis) -> "Scale":
+    def around(cls, values: Iterable[float], axis: Axis) -> "AxisScale":
         """The axis's limits, or else round ones around the values, which seldom need to move."""
         places = [p for p in (place(v, axis.log) for v in values) if p is not None]
         low, high = (None if v is None else place(v, axis.log) for v in axis.lim)
         least, most = min(places, default=0.0), max(places, default=1.0)
-        start = low if low is not None else least if high is None else min(least, high)
+        if high is not None:
+            least = min(least, high)
+        start = least if low is None else low
         end = high if high is not None and high >= start else max(most, start)
         if end - start <= max(abs(start), abs(end), 1e-280) * 1e-9:
             pad = max(abs(start) / 10, 1e-280) if start and not axis.log else 1
             return cls(start - (pad if low is None else 0), start + pad, axis.log)
         step = round_step((end - start) / 6)
-        if axis.log:
-            step = 1 if end - start > 3 else 0.25 if end - start > 0.5 else step
+        if axis.log and end - start > 0.5:
+            step = 1 if end - start > 3 else 0.25
         if low is None:
             start = math.floor(start / step + 1e-9) * step
         if end != high:
@@ -53,7 +55,12 @@ class Scale:
         else:
             powers = range(max(math.floor(self.low), -300), min(math.ceil(self.high), 300) + 1)
             stride = math.ceil(span / most)
-            leads = (1, 2, 5) if span * 3 <= most or span < 1.3 else (1, 3) if span < 2 else (1,)
+            if span * 3 <= most or span < 1.3:
+                leads = [1, 2, 5]
+            elif span < 2:
+                leads = [1, 3]
+            else:
+                leads = [1]
             values = [float(f"{n}e{p}") for p in powers if p % stride == 0 for n in leads]
         ticks = [(self.share(value), label(value)) for value in values]
         return [(at, text) for at, text in ticks if at is not None and -1e-6 <= at <= 1 + 1e-6]

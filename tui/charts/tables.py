@@ -5,7 +5,7 @@ from rich.cells import cell_len
 from tui.charts.canvas import Canvas
 from tui.charts.cells import Row, fit, shorten, shown, wrap
 from tui.charts.figures import Graph, Note, Table
-from tui.charts.frame import heading
+from tui.charts.heading import heading
 from tui.charts.theme import Theme
 from tui.text import number
 
@@ -23,7 +23,7 @@ def table_rows(table: Table, width: int, theme: Theme) -> list[Row]:
     ]
     widths = [max(map(cell_len, column)) for column in zip(header, *body, strict=True)]
     numeric = [any(not isinstance(row[i], str) for row in table.rows) for i in range(len(header))]
-    indent = 2 * (table.mark is not None)
+    indent = 0 if table.mark is None else 2
     excess = indent + sum(widths) + 2 * (len(widths) - 1) - width
     words = [i for i, is_number in enumerate(numeric) if not is_number]
     while excess > 0 and words and widths[widest := max(words, key=widths.__getitem__)] > 6:
@@ -44,8 +44,10 @@ def table_rows(table: Table, width: int, theme: Theme) -> list[Row]:
         [(" " * indent + "  ".join("─" * size for size in widths), "faint")],
     ]
     for i, cells in enumerate(body):
-        marked = i == table.mark
-        rows.append([(("▸ " if marked else " " * indent) + line(cells), "accent bold" * marked)])
+        if i == table.mark:
+            rows.append([("▸ " + line(cells), "accent bold")])
+        else:
+            rows.append([(" " * indent + line(cells), "")])
     return rows
 
 
@@ -64,7 +66,7 @@ def graph_table(graph: Graph) -> Table:
         free = [lane for lane in (*feeding, *range(len(lanes))) if lanes[lane] is None]
         home = free[0] if free else len(lanes)
         lanes[home : home + 1] = [i if i in last_use else None]
-        cells[home : home + 1] = ["●" if node.grad else "○"]
+        cells[home : home + 1] = ["◉" if node.grad else "◌"]
         first, last = min([*feeding, home]), max([*feeding, home])
         for lane in range(first, last + 1):
             if lane in feeding and lane != home:
@@ -101,9 +103,14 @@ def note_rows(note: Note, width: int, theme: Theme) -> list[Row]:
 
 
 def draw_note(canvas: Canvas, note: Note) -> None:
-    top = heading(canvas, note.title)
-    rows, room = note_rows(note, canvas.width, canvas.theme), canvas.height - top
+    draw_rows(canvas, heading(canvas, note.title), note_rows(note, canvas.width, canvas.theme))
+
+
+def draw_rows(canvas: Canvas, top: int, rows: list[Row]) -> None:
+    """As many rows as fit below `top`, and a count of the rest."""
+    room = canvas.height - top
     if len(rows) > room:
-        rows[max(room - 1, 0) :] = [[(f"… and {len(rows) - room + 1} more lines", "dim")]]
+        kept = max(room - 1, 0)
+        rows = [*rows[:kept], [(f"… and {len(rows) - kept} more lines", "dim")]]
     for y, row in enumerate(rows):
         canvas.write(0, top + y, row)

@@ -88,8 +88,8 @@ class Lab:
     def _notes(self, width: int, most: int, look: Theme) -> list[Row]:
         frame, failure = self.bench.frame, self.bench.failure
         spare = 0 if frame.figures else 10
-        values = {} if failure and not self.bench.edit else frame.values
-        rows = value_rows(values, width, look)[: most + spare]
+        rows = [] if failure and not self.bench.edit else value_rows(frame, width, look)
+        rows = rows[: most + spare]
         rows += printed_rows(frame.printed, width, most + 1 + spare, look)
         if failure:
             rows = rows[-most:] + failure_rows(failure, width, look)[: 5 + spare]
