@@ -1,6 +1,7 @@
 """The one kind of value that the engine computes with: an array of floats."""
 
 from functools import lru_cache
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,29 @@ Array = NDArray[Any]
 def floats(values: ArrayLike) -> Array:
     """`values` as an array of floats. Floats keep their precision; the rest become float64."""
     array = np.asarray(values)
-    return array if array.dtype.kind == "f" else array.astype(np.float64)
+    if array.dtype.kind == "f":
+        return array
+    if array.dtype.kind in "Oc":  # NumPy would turn None into NaN, and 1 + 2j into 1.
+        for item in array.flat:
+            if not isinstance(item, Number) or isinstance(item, (complex, np.complexfloating)):
+                raise TypeError(f"Only real numbers can be used here, and {item!r} isn't one.")
+    return array.astype(np.float64)
+
+
+def one_hot(indices: Array, count: int, dtype: np.dtype[Any]) -> Array:
+    """(..., count) for indices (...): a row of zeros for each, with a 1 at that index."""
+    rows = np.zeros((indices.size, count), dtype)
+    rows[np.arange(indices.size), indices.ravel()] = 1
+    return rows.reshape(*indices.shape, count)
+
+
+def sum_rows(x: Array) -> Array:
+    """x.sum(axis=0) for a vector or a table, as a product with ones: that takes half the time."""
+    return ones(len(x), x.dtype).dot(x)
 
 
 @lru_cache(16)
 def ones(count: int, dtype: np.dtype[Any]) -> Array:
-    """ones(n).dot(x) is the sum of x's n rows, in half the time that x.sum(axis=0) takes."""
     vector = np.ones(count, dtype)
     vector.flags.writeable = False  # Every caller gets the same one.
     return vector

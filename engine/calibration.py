@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, floats
-from engine.nn import label_places
+from engine.checks import label_places
 from engine.probability import below_top, distribution, softmax
 
 COLDEST, HOTTEST = 0.01, 100.0

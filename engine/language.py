@@ -6,32 +6,34 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array
+from engine.arrays import Array, one_hot
 from engine.data import names
 from engine.data.tokens import CONTEXT, Examples, Source, as_contexts, decode
 from engine.nn import cross_entropy, linear
 from engine.optim import Adam
 from engine.probability import log_softmax, sample, softmax
-from engine.tensor import Tensor, result
+from engine.tensor import Tensor, record
 from engine.training import descend
 
 BATCH = 128
 
 
-def embed(table: Tensor, contexts: Array) -> Tensor:
+def embed(table: Tensor, contexts: ArrayLike) -> Tensor:
     """Look up each token's row of the table, and lay the rows of one context side by side.
 
-    table is (vocabulary, size), contexts is (examples, places), and the result is
-    (examples, places · size). A lookup equals one-hot @ table, so its gradient is one-hotᵀ @ g.
+    table is (vocabulary, size), contexts is (..., places), and the result is
+    (..., places · size). A lookup equals one-hot @ table, so its gradient is one-hotᵀ @ G.
     """
-    (vocabulary, size), (examples, places) = table.shape, contexts.shape
+    tokens = np.array(contexts)
+    (vocabulary, size), places = table.shape, tokens.shape[-1]
+    rows = table.peek().take(tokens, axis=0)
 
-    def gather(g: Array) -> Array:
-        hot = np.zeros((places, examples, vocabulary), g.dtype)
-        hot.put(np.arange(0, hot.size, vocabulary) + contexts.T.ravel(), 1)  # One 1 in each row.
-        return np.add.reduce(g.T.reshape(places, size, examples) @ hot).T
+    def gather(G: Array) -> Array:
+        hot = one_hot(tokens.reshape(-1, places).T, vocabulary, G.dtype)
+        G = G.reshape(-1, places, size).transpose(1, 2, 0)  # (places, size, examples)
+        return (G @ hot).sum(axis=0).T  # The table gets a share from each place.
 
-    return result("embed", table.data.take(contexts, axis=0).reshape(examples, -1), (table, gather))
+    return record("embed", rows.reshape(*tokens.shape[:-1], places * size), (table, gather))
 
 
 class LanguageModel:

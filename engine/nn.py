@@ -6,90 +6,73 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array, ones
+from engine.arrays import Array, sum_rows
+from engine.checks import check_layer, label_places
 from engine.probability import below_top, softmax
-from engine.tensor import Operand, Tensor, result, value
+from engine.tensor import Operand, Tensor, record, value
+
+
+def unchanged(h: Tensor) -> Tensor:
+    return h
+
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": Tensor.relu,
     "tanh": Tensor.tanh,
     "sigmoid": Tensor.sigmoid,
-    "linear": lambda h: h,
+    "linear": unchanged,
 }
 
 
-def linear(x: Operand, weights: Tensor, bias: Tensor) -> Tensor:
-    """x @ weights.T + bias, as one operation.
+def linear(x: Operand, weights: Operand, bias: Operand) -> Tensor:
+    """X @ Wᵀ + b. It sends G @ W back to X, Gᵀ @ X to W, and the sum of G's rows to b.
 
-    x is (examples, inputs), weights is (outputs, inputs), and bias is (outputs,).
+    x is (..., inputs), weights is (outputs, inputs), and bias is (outputs,).
     """
-    X, W, b = np.asarray(value(x)), weights.data, bias.data
-    if X.ndim != 2 or W.shape != b.shape + X.shape[1:]:
-        raise ValueError(
-            "A layer takes x of shape (examples, inputs), weights (outputs, inputs) and bias "
-            f"(outputs,), but these are {X.shape}, {W.shape} and {b.shape}."
-        )
-    # Computing the transpose stores each output's column in one run of memory. That makes the
-    # sums and maxima that follow several times faster.
-    out = W.dot(X.T)
-    out += b[:, None]
-    return result(
+    X, W, b = value(x), value(weights), value(bias)
+    check_layer(X, W, b)
+    if X.ndim != 2:  # Whatever the leading axes are, they make one list of examples.
+        rows = np.reshape(x, (-1, X.shape[-1]))
+        return linear(rows, weights, bias).reshape(*X.shape[:-1], len(b))
+    # A @ B is (Bᵀ @ Aᵀ)ᵀ. Written so, it is stored by columns, which speeds up what follows.
+    return record(
         "linear",
-        out.T,
-        (x, lambda g: W.T.dot(g.T).T),
-        (weights, lambda g: g.T.dot(X)),
-        (bias, lambda g: ones(len(g), g.dtype).dot(g)),
+        W.dot(X.T).T + b,
+        (x, lambda G: W.T.dot(G.T).T),
+        (weights, lambda G: G.T.dot(X)),
+        (bias, sum_rows),
     )
 
 
 def cross_entropy(scores: Operand, labels: ArrayLike) -> Tensor:
     """The mean of −ln p[label], where p = softmax(scores). Its gradient is (p − y) / examples.
 
-    scores is (examples, classes) and labels is (examples,); or one row and one label.
+    scores is (..., classes) and labels is (...): a label for each row of scores.
     """
     Z = np.asarray(value(scores))
     right = label_places(labels, Z.shape)
-    examples = len(right)
-    z = Z.T.reshape(-1, examples)  # Like all below, it has a column for each example.
-    top = np.maximum.reduce(z)
-    gaps = z - top if top.dot(top) < np.inf else below_top(z.T).T  # Infinite scores need care.
-    e = np.exp(gaps)
-    total = ones(len(e), e.dtype).dot(e)
-    losses = np.log(total) - gaps.take(right)  # ln Σ exp(z) − z[label]
+    z = columns_below_top(Z)  # (classes, examples)
+    e = np.exp(z)
+    total = sum_rows(e)
+    losses = np.log(total) - z.take(right)  # −ln p[label] = ln Σ exp(z) − z[label]
+    examples = len(losses)
 
     def p_minus_y(g: Array) -> Array:
         p = e / total
-        p.put(right, p.take(right) - 1.0)  # y is 1 at the label, and 0 elsewhere.
+        p.ravel()[right] -= 1.0  # y is 1 at the label, and 0 elsewhere.
         p *= float(g) / examples
         return p.T.reshape(Z.shape)
 
-    mean = ones(examples, e.dtype).dot(losses) / examples
-    return result("cross_entropy", mean, (scores, p_minus_y))
+    return record("cross_entropy", sum_rows(losses) / examples, (scores, p_minus_y))
 
 
-def label_places(labels: ArrayLike, shape: tuple[int, ...]) -> Array:
-    """Where each example's label falls in a (classes, examples) table, counting row by row.
-
-    `shape` is that of the scores: (examples, classes), or (classes,) for one example.
-    """
-    labels = np.asarray(labels)
-    one_each = labels.shape == shape[:-1] or (len(shape) == 1 and labels.shape == (1,))
-    if len(shape) not in (1, 2) or 0 in shape or not one_each:
-        raise ValueError(
-            "Scores of shape (examples, classes) need one label for each example, but the "
-            f"scores have shape {shape} and the labels {labels.shape}."
-        )
-    if labels.dtype.kind not in "iu":
-        raise ValueError(f"Labels are whole class numbers such as 0, 1 and 2, not {labels.dtype}.")
-    classes, examples = shape[-1], labels.size
-    try:
-        return np.ravel_multi_index((labels, np.arange(examples)), (classes, examples))
-    except ValueError:
-        wrong = labels[(labels < 0) | (labels >= classes)][0]
-        raise ValueError(
-            f"Label {wrong} is out of range: with {classes} classes, "
-            f"labels go from 0 to {classes - 1}."
-        ) from None
+def columns_below_top(Z: Array) -> Array:
+    """`below_top`, with a column for each example: NumPy is far quicker down short columns."""
+    z = np.ascontiguousarray(Z.reshape(-1, Z.shape[-1]).T)
+    top = np.maximum.reduce(z)
+    if np.vdot(top, top) < np.inf:
+        return z - top
+    return below_top(z.T).T.copy()  # It takes care over ∞ and NaN.
 
 
 class Network:
@@ -118,7 +101,7 @@ class Network:
         self.parameters = [tensor for layer in self.layers for tensor in layer]
 
     def __call__(self, x: Operand) -> Tensor:
-        """Scores (examples, classes) for features x (examples, inputs)."""
+        """Scores (..., classes) for features x (..., inputs)."""
         for weights, bias in self.layers[:-1]:
             x = self.activation(linear(x, weights, bias))
         return linear(x, *self.layers[-1])
@@ -129,7 +112,7 @@ class Network:
 
     def predict(self, x: ArrayLike) -> Array:
         """Each example's class with the top score."""
-        return self(x).data.argmax(axis=1)
+        return self(x).data.argmax(axis=-1)
 
     def loss(self, x: ArrayLike, labels: ArrayLike) -> float:
         """The mean cross-entropy on these examples, in nats."""
@@ -137,10 +120,14 @@ class Network:
 
     def accuracy(self, x: ArrayLike, labels: ArrayLike) -> float:
         """The fraction of these examples whose top score is at their label."""
-        return float(np.mean(self.predict(x) == labels))
+        scores = self(x).data
+        label_places(labels, scores.shape)  # Refuses labels that don't fit.
+        return float(np.mean(scores.argmax(axis=-1) == labels))
 
 
 def confusion(labels: ArrayLike, predicted: ArrayLike, classes: int) -> Array:
     """counts[i, j] is the number of examples of class i that were predicted to be class j."""
-    pairs = np.asarray(labels) * classes + np.asarray(predicted)
+    for column in labels, predicted:
+        label_places(column, (np.size(labels), classes))  # Refuses classes that don't fit.
+    pairs = np.asarray(labels, int) * classes + np.asarray(predicted, int)
     return np.bincount(pairs, minlength=classes * classes).reshape(classes, classes)

@@ -19,58 +19,81 @@ class SGD:
     ) -> None:
         if not lr >= 0:
             raise ValueError(f"The learning rate must be 0 or more, but it is {lr}.")
-        self.parameters, self.lr, self.l1, self.l2 = list(parameters), lr, l1, l2
+        self.parameters, self.lr, self.l1, self.l2 = leaves(parameters), lr, l1, l2
         self.steps = 0
-        self.memory: dict[Tensor, list[Array]] = {}  # What Momentum and Adam keep between steps.
 
     def step(self) -> None:
         """Move each parameter downhill, and clear its gradient for the next backward pass."""
         self.steps += 1
         for w in self.parameters:
-            g, w.grad = w.grad, None
-            if g is None:
-                continue
-            if self.l2 and g.ndim > 1:
-                g += self.l2 * w.data
-            if self.l1 and g.ndim > 1:
-                g += self.l1 * np.sign(w.data)
-            w.data -= self.change(w, g)
+            w.subtract(self.lr * self.take_gradient(w))
 
-    def change(self, w: Tensor, g: Array) -> Array:
-        """What to subtract from w, given its gradient g. It may overwrite g."""
-        g *= self.lr
+    def take_gradient(self, w: Tensor) -> Array:
+        """w's gradient, with the penalties'. It is 0 if the loss didn't use w."""
+        g, w.grad = w.grad, None
+        if g is None:
+            return np.zeros_like(w.peek())
+        if self.l2 and g.ndim > 1:
+            g = g + self.l2 * w.peek()
+        if self.l1 and g.ndim > 1:
+            g = g + self.l1 * np.sign(w.peek())
         return g
+
+    def take_gradients(self) -> Array:
+        """Every gradient, laid end to end, so that a formula runs once and not once for each."""
+        return np.concatenate([self.take_gradient(w) for w in self.parameters], axis=None)
 
 
 class Momentum(SGD):
     """A ball with inertia: v ← 0.9 · v + g, then w ← w − lr · v."""
 
-    def change(self, w: Tensor, g: Array) -> Array:
-        (v,) = self.memory.get(w) or self.memory.setdefault(w, [np.zeros_like(g)])
-        v *= 0.9
-        v += g
-        return self.lr * v
+    v: Array | float = 0.0
+
+    def step(self) -> None:
+        self.steps += 1
+        self.v = 0.9 * self.v + self.take_gradients()
+        subtract_from(self.parameters, self.lr * self.v)
 
 
 class Adam(SGD):
-    """w ← w − lr · m / √v, where m and v are running averages of g and g².
+    """w ← w − lr · (average of g) / √(average of g²), where older steps count for less.
 
     Every weight then moves by about lr a step, however large or small its gradient is.
     """
 
-    def change(self, w: Tensor, g: Array) -> Array:
-        m, v = self.memory.get(w) or self.memory.setdefault(w, [np.zeros_like(g) for _ in "mv"])
-        m *= 0.9
-        m += g
-        v *= 0.999
-        v += np.square(g, out=g)
-        # m and v are fading sums. Dividing by the sum of the fading factors makes them averages.
+    m: Array | float = 0.0
+    v: Array | float = 0.0
+
+    def step(self) -> None:
+        self.steps += 1
+        g = self.take_gradients()
+        self.m = 0.9 * self.m + g
+        self.v = 0.999 * self.v + g**2
+        # m and v are fading sums. Dividing by 1 + 0.9 + 0.9² + …, or the like, gives averages.
         m_count, v_count = (1 - 0.9**self.steps) / 0.1, (1 - 0.999**self.steps) / 0.001
-        size = np.sqrt(v, out=g)
-        size += 1e-8 * v_count**0.5
-        move = np.divide(m, size, out=g)
-        move *= self.lr * v_count**0.5 / m_count
-        return move
+        rate = self.lr * v_count**0.5 / m_count
+        tiny = 1e-8 * v_count**0.5  # Keeps 0 / 0 away.
+        subtract_from(self.parameters, rate * self.m / (np.sqrt(self.v) + tiny))
+
+
+def subtract_from(parameters: Sequence[Tensor], change: Array) -> None:
+    """Give each parameter its own stretch of one long vector of changes."""
+    start = 0
+    for w in parameters:
+        stop = start + w.size
+        w.subtract(change[start:stop].reshape(w.shape))
+        start = stop
+
+
+def leaves(parameters: Sequence[Tensor]) -> list[Tensor]:
+    """Each of the parameters once, when it is known that moving them would change the model."""
+    found = list(parameters)
+    if not found or not all(isinstance(w, Tensor) and not w.inputs for w in found):
+        raise ValueError(
+            "An optimizer moves a list of leaves, each made by Tensor(array). Do any scaling "
+            "inside the brackets: Tensor(array * 0.1), and not Tensor(array) * 0.1."
+        )
+    return list(dict.fromkeys(found))
 
 
 OPTIMIZERS = {"sgd": SGD, "momentum": Momentum, "adam": Adam}

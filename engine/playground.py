@@ -17,8 +17,8 @@ MEASURED = 2000  # The curves of a larger data set follow a random sample of thi
 
 
 @dataclass
-class Run:
-    """A training run so far."""
+class Training:
+    """A network's training so far."""
 
     model: Network
     data: Examples
@@ -60,12 +60,12 @@ def fit(
     lr: float = 0.02,
     l1: float = 0.0,
     l2: float = 0.0,
-) -> Iterator[Run]:
+) -> Iterator[Training]:
     """Make `steps` updates, each on one mini-batch. Yields the run so far about 50 times."""
     if optimiser not in OPTIMIZERS:
         raise ValueError(f"No optimiser {optimiser!r}: choose from {', '.join(OPTIMIZERS)}.")
     rule = OPTIMIZERS[optimiser](model.parameters, lr, l1, l2)
-    stream, run = batches(len(data.labels), batch), Run(model, data)
+    stream, run = batches(len(data.labels), batch), Training(model, data)
 
     def batch_loss(step: int) -> Tensor:
         rows = next(stream)

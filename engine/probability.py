@@ -1,15 +1,24 @@
 """From scores to probabilities, and from probabilities to choices.
 
 Every function works along the last axis, so a (days, classes) table is handled row by row.
+`softmax`, `log_softmax` and `sigmoid` give a Tensor for a Tensor, and otherwise an array.
 """
+
+from typing import overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, floats
+from engine.protocols import plain
+from engine.tensor import Operand, Tensor, record
 
 
-def softmax(z: ArrayLike, temperature: float = 1.0) -> Array:
+@overload
+def softmax(z: Tensor, temperature: float = 1.0) -> Tensor: ...  # type: ignore[overload-overlap]
+@overload
+def softmax(z: ArrayLike, temperature: float = 1.0) -> Array: ...
+def softmax(z: Operand, temperature: float = 1.0) -> Tensor | Array:
     """p[i] = exp(z[i] / T) / Σ exp(z[j] / T), for scores z of shape (..., classes).
 
     At temperature 0 the top score gets everything, and a tie shares it equally.
@@ -20,18 +29,29 @@ def softmax(z: ArrayLike, temperature: float = 1.0) -> Array:
     with np.errstate(over="ignore"):  # A huge gap becomes −∞, and exp(−∞) is rightly 0.
         cooled = gaps / np.float64(temperature) if temperature else np.where(gaps, -np.inf, 0)
         e = np.exp(cooled.astype(gaps.dtype))
-    return e / e.sum(axis=-1, keepdims=True)
+    p = e / e.sum(axis=-1, keepdims=True)
+    if not isinstance(z, Tensor):
+        return p
+    slope = 1 / float(temperature) if temperature else 0  # At 0, a nudge changes nothing.
+    return record("softmax", p, (z, lambda g: slope * p * (g - (g * p).sum(-1, keepdims=True))))
 
 
-def log_softmax(z: ArrayLike) -> Array:
+@overload
+def log_softmax(z: Tensor) -> Tensor: ...  # type: ignore[overload-overlap]
+@overload
+def log_softmax(z: ArrayLike) -> Array: ...
+def log_softmax(z: Operand) -> Tensor | Array:
     """ln p[i] = z[i] − ln Σ exp(z[j]), without ever forming a p that could round to 0."""
     gaps = below_top(z)
-    return gaps - np.log(np.exp(gaps).sum(axis=-1, keepdims=True))
+    ln_p = gaps - np.log(np.exp(gaps).sum(axis=-1, keepdims=True))
+    if not isinstance(z, Tensor):
+        return ln_p
+    return record("log_softmax", ln_p, (z, lambda g: g - np.exp(ln_p) * g.sum(-1, keepdims=True)))
 
 
-def below_top(z: ArrayLike) -> Array:
+def below_top(z: Operand) -> Array:
     """z − max(z): the same softmax, from scores whose exponentials can't overflow."""
-    z = floats(z)
+    z = floats(plain(z))
     if z.ndim == 0 or z.shape[-1] == 0:
         raise ValueError(f"Softmax needs a list of scores, one per class, not shape {z.shape}.")
     top = z.max(axis=-1, keepdims=True)
@@ -43,8 +63,14 @@ def below_top(z: ArrayLike) -> Array:
         return np.where(z == top, 0, z - top)  # The `where` makes ∞ − ∞ a gap of 0.
 
 
-def sigmoid(z: ArrayLike) -> Array:
+@overload
+def sigmoid(z: Tensor) -> Tensor: ...  # type: ignore[overload-overlap]
+@overload
+def sigmoid(z: ArrayLike) -> Array: ...
+def sigmoid(z: Operand) -> Tensor | Array:
     """1 / (1 + exp(−z)): softmax for two classes whose scores differ by z."""
+    if isinstance(z, Tensor):
+        return z.sigmoid()
     z = floats(z)
     e = np.exp(-np.abs(z))  # At most 1, so it can't overflow.
     return np.where(z >= 0, 1, e) / (1 + e)

@@ -33,7 +33,7 @@ def descend(
     every = max(1, steps // reports)
     for step in range(steps + 1):
         loss = loss_at(step)
-        now = float(loss.data)
+        now = loss.item()
         if step == 0:
             ceiling = 100 * max(now, 1)
         elif not now < ceiling:  # Written this way round so that NaN counts too.

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis.extra.numpy import mutually_broadcastable_shapes
+from hypothesis.extra.numpy import array_shapes, mutually_broadcastable_shapes
 from numpy.testing import assert_allclose
 
-from engine import Tensor, cross_entropy
+from engine import Tensor, cross_entropy, log_softmax, softmax
 from engine.gradcheck import gradient_error
 from engine.nn import linear
+from engine.probability import sigmoid
 from engine.tensor import result
 
 ARRAY = np.array([[0.5, 1.5, 2.0], [1.0, 0.7, 0.2]])
@@ -34,6 +35,17 @@ OPERATIONS = {
     "linear": (linear, (5, 3), (2, 3), (2,)),
     "cross-entropy": (lambda z: cross_entropy(z, [2, 0, 0, 1]), (4, 3)),
     "cross-entropy of one": (lambda z: cross_entropy(z, 1), (3,)),
+    "cross-entropy of sequences": (lambda z: cross_entropy(z, [[2, 0, 0], [1, 3, 2]]), (2, 3, 4)),
+    "linear of one": (linear, (3,), (2, 3), (2,)),
+    "linear of sequences": (linear, (4, 2, 5, 3), (2, 3), (2,)),
+    "sqrt": (Tensor.sqrt, (2, 3)),
+    "softmax": (lambda z: softmax(z) + softmax(z, 0.5) + softmax(z, 0), (2, 3, 4)),
+    "log-softmax": (log_softmax, (2, 3, 4)),
+    "sigmoid as a function": (sigmoid, (3,)),
+    "causal attention": (
+        lambda q, k, v: softmax(np.where(np.tri(3), q @ k.mT / 2, -np.inf)) @ v,
+        *[(2, 3, 4)] * 3,
+    ),
 }
 
 
@@ -56,6 +68,26 @@ def test_arithmetic_broadcasts_as_numpy_does(shapes):
     arrays = positive(*shapes.input_shapes)
     assert_allclose(formula(*map(Tensor, arrays)).data, formula(*arrays))
     assert gradient_error(formula, *arrays) < 1e-6
+
+
+@given(array_shapes(min_dims=0, max_dims=4, max_side=3))
+def test_a_layer_and_its_loss_take_any_leading_axes(leading):
+    x, W, b = positive((*leading, 3), (4, 3), (4,))
+    labels = np.random.default_rng(0).integers(4, size=leading)
+    scores = linear(x, Tensor(W), Tensor(b))
+    assert scores.shape == (*leading, 4)
+    assert_allclose(scores.data, x @ W.T + b)
+    p = (softmax(x @ W.T + b) * np.eye(4)[labels]).sum(axis=-1)
+    assert float(cross_entropy(scores, labels)) == pytest.approx(-np.log(p).mean())
+
+
+@pytest.mark.filterwarnings("error")
+def test_infinite_scores_give_the_limit():
+    z = Tensor([[0, -np.inf, 0], [np.inf, 0, 0], [1e200, 0, 0]])
+    loss = cross_entropy(z, [0, 0, 0])
+    loss.backward()
+    assert float(loss) == pytest.approx(np.log(2) / 3)
+    assert_allclose(3 * z.grad, [[-0.5, 0, 0.5], [0, 0, 0], [0, 0, 0]])
 
 
 def test_the_checker_catches_a_wrong_rule():
@@ -131,6 +163,8 @@ def test_the_fused_and_the_composed_loss_both_give_p_minus_y():
     [
         (lambda a: a + np.ones(2), r"\(2, 3\) and \(2,\)"),
         (lambda a: a @ a, r"Is a \.T missing"),
+        (lambda a: linear(a, a.T, a[0]), r"\(2, 3\), \(3, 2\) and \(3,\)"),
+        (lambda a: linear(a, a, 0), r"and \(\)"),
         (lambda a: a.backward(), r"\.sum\(\)"),
         (lambda a: cross_entropy(a, [0, 3]), "Label 3 is out of range"),
         (lambda a: cross_entropy(a, [0, -1]), "Label -1 is out of range"),

@@ -1,10 +1,12 @@
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from engine import Network, Tensor, train
 from engine.data import weather
-from engine.nn import confusion
+from engine.nn import ACTIVATIONS, confusion
 from engine.optim import SGD, Adam, Momentum
 from engine.training import Diverged
 
@@ -70,3 +72,37 @@ def test_penalties_shrink_weights_and_spare_biases():
 
 def test_confusion_has_a_row_for_each_true_class():
     assert confusion([0, 0, 1], [1, 1, 1], 2).tolist() == [[0, 2], [0, 1]]
+
+
+@pytest.mark.parametrize("kind", [SGD, Momentum, Adam])
+def test_parameters_move_together_as_they_would_alone(kind):
+    starts = [[[1.0, -2.0], [3.0, 0.5]], 4.0, [5.0, -6.0]]
+    together, unused = [Tensor(start) for start in starts], Tensor([7.0])
+    optimizer = kind([unused, *together, together[0]], 0.1)
+    for _ in range(3):
+        sum((w * w / 2).sum() for w in together).backward()
+        optimizer.step()
+    for moved, alone in zip(together, map(Tensor, starts), strict=True):
+        assert_allclose(moved.data, descend_a_bowl(kind([alone], 0.1), alone, 3))
+    assert unused == 7
+
+
+@pytest.mark.parametrize("parameters", [[Tensor([1]) * 0.1], Tensor([1, 2]), [np.ones(2)], []])
+def test_an_optimizer_refuses_what_it_could_not_train(parameters):
+    with pytest.raises(ValueError, match="list of leaves"):
+        SGD(parameters, 0.1)
+
+
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+def test_a_trained_network_can_be_pickled(activation):
+    model = Network([3, 4, 3], activation)
+    list(train(model, X, Y, 0.1, 2))
+    twin = pickle.loads(pickle.dumps(model))
+    assert list(train(twin, X, Y, 0.1, 2)) == list(train(model, X, Y, 0.1, 2))
+
+
+def test_labels_that_do_not_fit_give_no_score():
+    with pytest.raises(ValueError, match="one label for each"):
+        Network([3, 3]).accuracy(X, Y[:, None])
+    with pytest.raises(ValueError, match="out of range"):
+        confusion([0, 0], [0, 2], 2)

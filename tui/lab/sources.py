@@ -31,7 +31,7 @@ def engine_sources(source: str) -> list[tuple[str, str]]:
         elif isinstance(node, ast.Import):
             ours = [alias.name for alias in node.names if alias.name.split(".")[0] == "engine"]
             queue += map(importlib.import_module, ours)
-    if tensor.Tensor in queue:
+    if any(item is tensor.Tensor for item in queue):
         used = [type(node.op) for node in nodes if isinstance(node, ast.BinOp)]
         queue += [function for kind, function in OPERATORS.items() if kind in used]
 

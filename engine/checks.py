@@ -1,0 +1,54 @@
+"""The checks on what layers and losses are given, kept here so that those read as formulas."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Array
+
+Shape = tuple[int, ...]
+
+
+def check_layer(X: Any, W: Any, b: Any) -> None:
+    """Refuse shapes that don't fit X @ W.T + b."""
+    try:
+        fits = b.ndim == 1 and W.shape == (len(b), X.shape[-1])
+    except (AttributeError, IndexError):  # One of them is a single number.
+        fits = False
+    if not fits:
+        raise ValueError(
+            "A layer takes x of shape (..., inputs), weights (outputs, inputs) and bias "
+            f"(outputs,), but these are {np.shape(X)}, {np.shape(W)} and {np.shape(b)}."
+        )
+
+
+def label_places(labels: ArrayLike, shape: Shape) -> Array:
+    """Where each example's label falls in a (classes, examples) table, counting row by row.
+
+    `shape` is that of the scores, (..., classes), and labels that don't fit it are refused.
+    """
+    labels = np.asarray(labels)
+    one_each = labels.shape == shape[:-1] or (len(shape) == 1 and labels.shape == (1,))
+    if not shape or 0 in shape or not one_each:
+        raise ValueError(
+            "Scores of shape (..., classes) need one label for each example, in shape (...), "
+            f"but the scores have shape {shape} and the labels {labels.shape}."
+        )
+    if labels.dtype.kind not in "iu":
+        raise ValueError(f"Labels are whole class numbers such as 0, 1 and 2, not {labels.dtype}.")
+    return places_in_range(labels.tobytes(), labels.dtype, shape[-1])
+
+
+@lru_cache(2)  # Training on the whole data set asks about the same labels at every step.
+def places_in_range(label_bytes: bytes, dtype: np.dtype[Any], classes: int) -> Array:
+    labels = np.frombuffer(label_bytes, dtype)
+    try:
+        return np.ravel_multi_index((labels, np.arange(labels.size)), (classes, labels.size))
+    except ValueError:
+        wrong = labels[(labels < 0) | (labels >= classes)][0]
+        raise ValueError(
+            f"Label {wrong} is out of range: with {classes} classes, "
+            f"labels go from 0 to {classes - 1}."
+        ) from None
