@@ -8,6 +8,7 @@ from string import ascii_lowercase
 import numpy as np
 import pytest
 
+from engine import Tensor
 from tests.charts.drawing import QUARTER_BLOCKS, cells, picture, quarters
 from tests.terminal import ROOT
 from tui.charts.layout import heights
@@ -49,6 +50,21 @@ def test_a_map_keeps_its_proportions(size, right, shape):
     widths = [sum("on r0" in style for _, style in row) for row in cells(figure, *size)]
     widths = [width for width in widths if width]
     assert set(widths) == {shape * len(widths)}
+
+
+def test_a_large_heat_map_is_not_stretched():
+    painted = [
+        sum("on h" in style for _, style in row) for row in cells(m.heat(np.eye(27)), 78, 21)
+    ]
+    assert painted[1:] == [27] * 14 + [0] * 6
+    painted = [sum("on h" in s for _, s in row) for row in cells(m.heat(np.eye(200)), 78, 21)]
+    assert painted[1:] == [36] * 18 + [0] * 2
+
+
+def test_a_graph_draws_an_edge_from_each_input():
+    a, b = Tensor(1.0), Tensor(2.0)
+    edges = [row[0] for row in as_table(now(m.graph(a * b + a))).rows]
+    assert edges == ["◌", "│ ◌", "├─◌", "◌─╯"]
 
 
 def test_charts_ask_for_14_rows_and_can_use_21():

@@ -6,9 +6,12 @@ are measured in cells, since our own scales have already chosen the limits and t
 """
 
 import re
+import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
 from typing import Any
 
 from tui.charts.cells import Row
@@ -56,8 +59,24 @@ Layer = Dots | Curve | Bar
 
 
 def warm_up() -> None:
-    """Load plotext, which takes a tenth of a second, ahead of need. Any thread may call it."""
-    import plotext  # noqa: F401
+    """Load plotext before a chart is waiting for it. Any thread may call this."""
+    with _figure_in_use:
+        _plotext()
+
+
+@cache
+def _plotext() -> Any:
+    # Most of plotext's import goes on typesetting its own manual, which the first chart would wait
+    # for. An empty module stands in for that manual.
+    manual = ModuleType("plotext._doc.doc")
+    vars(manual)["docs"] = None
+    sys.modules.setdefault(manual.__name__, manual)
+    import plotext
+
+    plotext.terminal.limit(False, False)
+    plotext.figure.canvas("default")
+    plotext.figure.axes(False, side=1)
+    return plotext
 
 
 def render(
@@ -72,17 +91,14 @@ def render(
     With `x_ticks` an axis takes two more rows below. With `y_ticks` an axis takes one more column
     on the left, after as many as its longest label needs.
     """
-    import plotext
-
     styles = list(dict.fromkeys(["faint", "dim", *(layer.style for layer in layers)]))
-    pixels = {name: plotext.pixel(foreground=i) for i, name in enumerate(styles, FIRST_COLOUR)}
     left = 0 if y_ticks is None else 1 + max((len(label) for _, label in y_ticks), default=0)
     below = 0 if x_ticks is None else 2
     with _figure_in_use:
-        plotext.terminal.limit(False, False)
+        plotext = _plotext()
+        pixels = {name: plotext.pixel(foreground=i) for i, name in enumerate(styles, FIRST_COLOUR)}
         figure = plotext.figure
         figure.clear.data()
-        figure.canvas("default")
         figure.plot_size(left + width, height + below)
         for layer in layers:
             marker = plotext.marker(layer.marker, pixels[layer.style])
@@ -90,7 +106,6 @@ def render(
                 figure.draw(signal)
         for axis, size, ticks in (("x", width, x_ticks), ("y", height, y_ticks)):
             figure.axes(ticks is not None, pixel=pixels["faint"], axis=axis, side=0)
-            figure.axes(False, axis=axis, side=1)
             ruler = figure.ruler(axis).lim(0, size).alignment(lim="edge").pixel(pixels["dim"])
             ruler.direction(1 if axis == "x" else -1)
             inside = [(cell, label) for cell, label in ticks or [] if 0 <= cell < size]

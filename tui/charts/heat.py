@@ -10,10 +10,11 @@ from tui.charts.cells import Row, shorten, shown
 from tui.charts.figures import Heat, Limits, Matrix, Tiles
 from tui.charts.guard import Ticks
 from tui.charts.heading import heading
-from tui.charts.scale import extent
+from tui.charts.scale import extent, round_step
 from tui.charts.theme import RAMP, Theme
 from tui.text import number
 
+MOST_SMALL = 6  # Up to this many rows, a heat map is read like a table.
 # Ramps of characters, where the terminal has no tints.
 SHADES = {"h": " .,:;+*x%#@", "d": "==--. .++##"}
 
@@ -54,41 +55,57 @@ class Ramp:
 
 
 def draw_heat(canvas: Canvas, figure: Heat) -> None:
-    theme, matrix = canvas.theme, figure.matrix
-    ramp = Ramp.over(matrix, figure.lim)
+    theme, ramp = canvas.theme, Ramp.over(figure.matrix, figure.lim)
     ends = (number(end, figure.fmt or ".2g") for end in (ramp.low, ramp.high))
     top = heading(canvas, figure.title, figure.ylabel, [ramp.legend(theme, *ends)])
-    names = [shown(name, theme) for name in figure.rows]
-    left = min(max(map(cell_len, names)) + 1, canvas.width // 3)
-    rows, columns = len(matrix), len(matrix[0])
-    width, height = max(1, canvas.width - left), max(1, canvas.height - top - 2)
-    # Where every entry gets a cell of its own, all get the same number of cells.
-    across, down = min(width // columns, 14), min(height // rows, 3)
-    height = down * rows if down else min(height, math.ceil(rows / 2))
-    if rows > 6 and not (figure.fmt and down):  # A picture, rather than a table: keep its shape.
-        across = min(across, max(1, round(2 * height / rows)))
-        width = min(width, max(2 * height * columns // rows, 12))
-    area = Area(left, top, across * columns if across else width, height)
-    _paint(canvas, area, matrix, ramp)
-
-    if down:
-        stride = 1
-    elif rows > 30:
-        stride = 10
-    else:
-        stride = max(2, math.ceil(rows / area.height))
-    ticks = [(int((i + 0.49) * area.height / rows), names[i]) for i in range(0, rows, stride)]
-    _name_rows(canvas, area, ticks)
-    longest = max(map(cell_len, figure.columns))
-    stride = 10 if columns > 30 and longest > 1 else 1
-    room = across - 1 if across > 3 else longest
-    ticks = [
-        (int((i + 0.5) * area.width / columns), shorten(shown(figure.columns[i], theme), room))
-        for i in range(0, columns, stride)
-    ]
-    _name_columns(canvas, area, ticks, figure.xlabel)
-    if figure.fmt and down and across > 1:
+    rows = [shown(name, theme) for name in figure.rows]
+    columns = [shown(name, theme) for name in figure.columns]
+    left = max(1, min(max(map(cell_len, rows)) + 1, canvas.width // 3))
+    room = Area(left, top, max(1, canvas.width - left), max(1, canvas.height - top - 2))
+    area = _area_within(room, figure)
+    _paint(canvas, area, figure.matrix, ramp)
+    _name_rows(canvas, area, _row_ticks(rows, area.height))
+    _name_columns(canvas, area, _column_ticks(columns, area.width), figure.xlabel)
+    if figure.fmt and area.height >= len(rows) and area.width >= 2 * len(columns):
         _print_numbers(canvas, area, figure, ramp)
+
+
+def _area_within(room: Area, figure: Heat) -> Area:
+    """Where every entry can have cells of its own, all get the same number of them."""
+    rows, columns = len(figure.rows), len(figure.columns)
+    if rows <= room.height:
+        height = rows * min(room.height // rows, 3)
+    else:
+        height = min(room.height, math.ceil(rows / 2))  # Two entries share a cell.
+    width = min(room.width, 14 * columns)
+    has_numbers = figure.fmt and rows <= room.height
+    if rows > MOST_SMALL and not has_numbers:  # It is a picture, so its entries are squarish.
+        square = 2 * height / rows  # Cells across for each entry.
+        # An entry keeps a column of its own, unless that would stretch the map by over a half.
+        across = square if square < 2 / 3 else round(square)
+        width = min(width, max(round(columns * across), min(columns, 24)))
+    if width >= columns:
+        width -= width % columns
+    return Area(room.x, room.y, width, height)
+
+
+def _row_ticks(names: list[str], height: int) -> Ticks:
+    count = len(names)
+    rows_apart = 2 if count > max(height, 30) else 1
+    stride = _stride(rows_apart * count / height)
+    return [(int((i + 0.49) * height / count), names[i]) for i in range(0, count, stride)]
+
+
+def _column_ticks(names: list[str], width: int) -> Ticks:
+    count = len(names)
+    room = width // count - 1 if width // count > 3 else min(max(map(cell_len, names)), 12)
+    chosen = range(0, count, _stride((room + 1) * count / width))
+    return [(int((i + 0.5) * width / count), shorten(names[i], room)) for i in chosen]
+
+
+def _stride(least: float) -> int:
+    """How many entries apart the labels go."""
+    return round(round_step(max(least, 1)))
 
 
 def _name_rows(canvas: Canvas, area: Area, ticks: Ticks) -> None:

@@ -21,7 +21,7 @@ from tui.charts.figures import (
     Table,
     Tiles,
 )
-from tui.charts.heat import draw_heat, draw_tiles
+from tui.charts.heat import MOST_SMALL, draw_heat, draw_tiles
 from tui.charts.maps import draw_regions
 from tui.charts.plots import draw_plot
 from tui.charts.tables import draw_graph, draw_note, draw_table, graph_table, note_rows, table_rows
@@ -90,8 +90,10 @@ def heights(figure: Figure, width: int, theme: Theme) -> tuple[int, int]:
             if needed > width:
                 most += 1  # To say that some columns are out of sight.
             return min(most, 12), most
-        case Heat() if len(figure.rows) <= 6:
-            return len(figure.rows) + 4, len(figure.rows) * (3 if len(figure.rows) < 4 else 2) + 4
+        case Heat() if len(figure.rows) <= MOST_SMALL:
+            count = len(figure.rows)
+            each = 3 if count < 4 else 2
+            return count + 4, count * each + 4
         case Tiles():
             return 10, max(12, width // 3)
         case Regions():
@@ -154,5 +156,7 @@ def draw_page(
         first, *others = (paint(figures[i], size, band.height, theme) for i, size in band.places)
         for other in others:
             first = [[*a, (" " * GAP, ""), *b] for a, b in zip(first, other, strict=True)]
-        rows += [[], *first] if rows else first
+        if rows:
+            rows.append([])
+        rows += first
     return rows

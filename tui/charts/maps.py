@@ -52,7 +52,7 @@ def draw_regions(canvas: Canvas, figure: Regions) -> None:
     )
     for place, label in zip(places, labels, strict=True):
         plane.point_beyond([place], pens[label].style)
-    plane.admit_missing(places.count(None) + figure.left_out)
+    plane.label_axis(places.count(None) + figure.left_out)
 
 
 def _paint(plane: Plane, grid: list[list[int]], pens: list[Pen]) -> None:

@@ -88,9 +88,6 @@ class Plane:
         x_ticks = [(round(at * (area.width - 1)), text) for at, text in ticks]
         rows = render(layers, area.width, area.height, x_ticks, self.y_ticks)
         self._overlay(rows, area.x + area.width - width_of(rows[0]))
-        if self.xlabel:
-            label = f" {shorten(shown(self.xlabel, self.canvas.theme), area.width - 3)} "
-            self.put((area.width - cell_len(label)) // 2, area.height, label, "dim")
 
     def draw_beneath(self, layers: Sequence[Layer]) -> None:
         """Draw layers whose dots must not share a cell, and so a colour, with those drawn later."""
@@ -139,16 +136,16 @@ class Plane:
             column, row = max(0, min(int(x), width - 1)), max(0, min(int(y), height - 1))
             self.put(column, row, BEYOND[side], style)
 
-    def admit_missing(self, count: int) -> None:
-        """Say on the axis how many points could not be drawn."""
-        if count:
-            label = shown(self.xlabel, self.canvas.theme)
-            text = f" {count:,} not drawn "
-            room = self.area.width - len(text) - 3
-            self.put(0, self.area.height, "─" * self.area.width, "faint")
-            if label and room > 0:
-                self.put(1, self.area.height, f" {shorten(label, room)} ", "dim")
-            self.put(self.area.width - len(text), self.area.height, text, "warn")
+    def label_axis(self, missing: int) -> None:
+        """The lower axis carries its label, and the number of points that could not be drawn."""
+        room, row = self.area.width, self.area.height
+        if missing:
+            sign = shorten(f" {missing:,} not drawn ", room)
+            room -= len(sign)
+            self.put(room, row, sign, "warn")
+        if self.xlabel and room > 3:
+            label = f" {shorten(shown(self.xlabel, self.canvas.theme), room - 3)} "
+            self.put((room - cell_len(label)) // 2, row, label, "dim")
 
 
 def quarter(point: Point) -> Point:

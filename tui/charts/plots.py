@@ -32,7 +32,7 @@ SOLID, DOTTED = LineStyle(BRAILLE, "──"), LineStyle(BRAILLE, "⠂⠂", (1, 2
 ASCII_LINES = [LineStyle(character, 2 * character) for character in '.~:",;']
 PLAIN_LINES = [LineStyle(BRAILLE, "⠒⠒⠒"), LineStyle(BRAILLE, "⠒ ⠒", (6, 3)), DOTTED]
 PLAIN_LINES += ASCII_LINES[1:4]
-ASCII_CONTOUR, ASCII_TRAIL = LineStyle(".", ".."), LineStyle("+", "++")
+ASCII_TRAIL = LineStyle("+", "++")
 LEVELS, BANDS, ASCII_BANDS = "╌=≡", "░▒▓", "/\\%"
 
 
@@ -106,9 +106,7 @@ def _appearances(every: list[Series], theme: Theme) -> list[Appearance]:
 
 
 def _line_style(series: Series, name: str, curves: list[str], theme: Theme) -> LineStyle:
-    if series.kind == "contours" and theme.ascii:
-        return ASCII_CONTOUR
-    if series.kind == "contours" and not theme.tints:
+    if series.kind == "contours" and not theme.tints and not theme.ascii:
         return DOTTED
     if name in curves and len(curves) > 1 and not theme.depth:
         lines = ASCII_LINES if theme.ascii else PLAIN_LINES
@@ -223,4 +221,4 @@ def _annotate(plane: Plane, placed: list[tuple[Series, Appearance, list[Point | 
     for series, look, places in placed:
         if series.kind == "spot" and places[0] and not series.pinned:
             write_label(plane, places[0], series.label, f"{look.style} bold")
-    plane.admit_missing(missing)
+    plane.label_axis(missing)

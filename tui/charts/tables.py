@@ -53,31 +53,38 @@ def table_rows(table: Table, width: int, theme: Theme) -> list[Row]:
 
 def graph_table(graph: Graph) -> Table:
     """The graph as a table whose first column draws its edges, each running down from an input."""
-    nodes = graph.nodes
-    last_use = {source: i for i, node in enumerate(nodes) for source in node.inputs}
-    lanes: list[int | None] = []
+    last_use = {source: i for i, node in enumerate(graph.nodes) for source in node.inputs}
+    lanes: list[int | None] = []  # The node whose edge runs down each, or None if it is free.
     rows: list[list[str | float]] = []
-    for i, node in enumerate(nodes):
-        feeding = [lane for lane, source in enumerate(lanes) if source in node.inputs]
+    for i, node in enumerate(graph.nodes):
         cells = [" " if source is None else "│" for source in lanes]
-        for lane in feeding:
-            if last_use[lanes[lane] or 0] == i:
-                lanes[lane] = None
-        free = [lane for lane in (*feeding, *range(len(lanes))) if lanes[lane] is None]
-        home = free[0] if free else len(lanes)
-        lanes[home : home + 1] = [i if i in last_use else None]
-        cells[home : home + 1] = ["◉" if node.grad else "◌"]
-        first, last = min([*feeding, home]), max([*feeding, home])
-        for lane in range(first, last + 1):
-            if lane in feeding and lane != home:
-                ends, goes_on = ("╯", "┤") if lane > home else ("╰", "├")
-                cells[lane] = ends if lanes[lane] is None else goes_on
-            elif cells[lane] == " ":
-                cells[lane] = "─"
-        edges = "".join(c + ("─" if first <= n < last else " ") for n, c in enumerate(cells))
+        feeding = [lane for lane, source in enumerate(lanes) if source in node.inputs]
+        finished = [source for source in node.inputs if last_use[source] == i]
+        lanes = [None if source in finished else source for source in lanes]
+        if None not in lanes:
+            lanes.append(None)
+            cells.append(" ")
+        home = next(lane for lane in (*feeding, *range(len(lanes))) if lanes[lane] is None)
+        lanes[home] = i if i in last_use else None
+        cells[home] = "◉" if node.grad else "◌"
+        edges = _joined(cells, home, feeding, lanes)
         name = f"{node.name} = {node.formula}" if node.formula else node.name
-        rows.append([edges.rstrip(), name, node.shape, node.value, node.grad])
+        rows.append([edges, name, node.shape, node.value, node.grad])
     return Table(graph.title, ["", "node", "shape", "value", "gradient"], rows, mark=graph.active)
+
+
+def _joined(cells: list[str], home: int, feeding: list[int], lanes: list[int | None]) -> str:
+    """A row of lanes, with a line across from each lane that feeds the node in `home`."""
+    first, last = min([*feeding, home]), max([*feeding, home])
+    row = ""
+    for lane, cell in enumerate(cells):
+        if lane in feeding and lane != home:
+            ends, goes_on = ("╯", "┤") if lane > home else ("╰", "├")
+            cell = ends if lanes[lane] is None else goes_on
+        elif cell == " " and first <= lane <= last:
+            cell = "─"
+        row += cell + ("─" if first <= lane < last else " ")
+    return row.rstrip()
 
 
 def draw_table(canvas: Canvas, table: Table) -> None:

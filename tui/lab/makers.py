@@ -165,7 +165,7 @@ def lit_array(
     columns: Any = None,
     fmt: str = ".4g",
 ) -> figures.LitArray:
-    values = np.asarray(plain(array), dtype=np.float64)
+    values = np.asarray(array.data if isinstance(array, Tensor) else array, dtype=np.float64)
     if values.ndim not in (1, 2) or max(values.shape) > MOST_SIDE:
         raise ValueError(
             f"lit_array takes one or two axes of up to {MOST_SIDE} entries, not {values.shape}."
