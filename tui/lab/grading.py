@@ -1,183 +1,128 @@
 """Checking an exercise: the learner's function against the solution, value by value."""
 
-import copy
-import inspect
+import contextlib
 import sys
-from collections.abc import Callable, Mapping
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from engine.tensor import Tensor
-from tui.lab.faults import OWN, Cancelled, define, execute, explain, quote
+from tui.lab.audit import Audit
+from tui.lab.cases import Case, Checks, Response
+from tui.lab.faults import OWN, Halt, define, explain, quote, silenced
 from tui.lab.jobs import Attempt, Failure, Outcome
+from tui.lab.results import diagnose, is_finite, render, same
+from tui.lab.variations import varied
 
-Function = Callable[..., Any]
-
-
-class Failed(BaseException):
-    """Ends the checks at the first that fails."""
+SEEDS_TO_MATCH = 3
+INPUTS_TO_MATCH = 6
 
 
 class Grader:
-    """Gives an exercise's checks their `check` and `mistake`."""
-
     def __init__(self, attempt: Attempt) -> None:
-        self.attempt = attempt
-        self.solution = define(attempt.function, attempt.solution, "<solution>")
+        self.attempt, self.checks = attempt, Checks(attempt)
         self.theirs = define(attempt.function, attempt.own_code, OWN)
-        self.mistakes: list[tuple[str, Function]] = []
-        self.caught: set[Function] = set()
         self.outcome = Outcome()
-        self.returned_at: int | None = None
 
     def grade(self) -> Outcome:
-        scope = {"np": np, "rng": np.random.default_rng(self.attempt.seed)}
-        scope |= {"solution": self.solution, "check": self.check, "mistake": self.mistake}
-        try:
-            execute(self.attempt.checks, "<checks>", scope)
-        except Failed:
+        """The answers name the checks that passed or, after an audit, the checks' weaknesses."""
+        if not self.checks.all(self.attempt.seed, self.try_case):
             return self.outcome
         if not self.outcome.answers:
             raise ValueError("This exercise's checks never call check(...).")
-        missed = [message for message, wrong in self.mistakes if wrong not in self.caught]
-        if self.attempt.audit and missed:
-            raise ValueError(f"No check catches this mistake: {missed[0]}")
+        if self.attempt.audit:
+            return Outcome(answers=Audit(self.attempt).weaknesses())
         return self.outcome
 
-    def mistake(self, message: str, wrong: Function) -> None:
-        self.mistakes.append((message, wrong))
-
-    def check(
-        self, *args: Any, about: str = "", via: Function | None = None, tolerance: float = 1e-6
-    ) -> None:
-        def run(function: Function) -> Any:
-            fresh = copy.deepcopy(args)
-            return via(function, *fresh) if via else function(*fresh)
-
-        def tried(wrong: Function) -> Any:
-            try:
-                return run(wrong)
-            except Exception as error:
-                return error
-
-        expected = run(self.solution)
-        if self.attempt.audit:
-            self.caught |= {f for _, f in self.mistakes if not same(tried(f), expected, tolerance)}
-        title, inputs = [("check", about)] if about else [], self.inputs(args, via)
+    def try_case(self, case: Case) -> bool:
+        expected = self.checks.expected(case)
         try:
-            sys.setprofile(self.note_return)
-            actual = run(self.theirs)
-        except Cancelled:
-            raise
-        except BaseException as error:
-            actual, failure = error, explain(error)
-            failure.details = title + failure.details + inputs
+            actual = case.run(self.theirs)
+        except Halt as halt:
+            actual = Response(halt)
+        if actual.agrees(expected, case.tolerance):
+            self.outcome.answers.append(case.about or f"check {len(self.outcome.answers) + 1}")
+            return True
+
+        failure = self.contrast(case, actual, expected)
+        # These run their code again. If the time runs out, the failure stands as it is.
+        with contextlib.suppress(Halt), silenced():
+            if not actual.raised and (line := self.returning_line(case)):
+                failure.line = line
+                failure.details.append(quote(OWN, line))
+            if message := self.named_mistake(case, actual):
+                failure.message = message
+        if case.about:
+            failure.details.insert(0, ("check", case.about))
+        failure.details += case.inputs(self.checks.solution)
+        self.outcome.failure = failure
+        return False
+
+    def contrast(self, case: Case, actual: Response, expected: Response) -> Failure:
+        if actual.raised:
+            return explain(actual.value)
+        position = actual.wrong_gradient(expected, case.tolerance)
+        if position is None or not same(actual.value, expected.value, case.tolerance):
+            message = diagnose(actual.value, expected.value, case.tolerance)
+            wanted, given = render(expected.value), render(actual.value)
         else:
-            if same(actual, expected, tolerance):
-                self.outcome.answers.append(about or f"check {len(self.outcome.answers) + 1}")
-                return
-            details = [*title, ("expected", render(expected)), ("you gave", render(actual))]
-            details += [quote(OWN, self.returned_at)] if self.returned_at else []
-            failure = Failure(diagnose(actual, expected), self.returned_at, details + inputs)
+            name, _ = case.inputs(self.checks.solution)[position]
+            message = (
+                f"The numbers are right, but {name} doesn't get its gradient, so it couldn't "
+                "learn. Keep to tensors throughout: .data and float() drop autograd's record."
+            )
+            wanted = render(expected.gradients[position])
+            given = "no gradient"
+            if position in actual.gradients:
+                given = render(actual.gradients[position])
+        return Failure(message, details=[("expected", wanted), ("you gave", given)])
+
+    def returning_line(self, case: Case) -> int | None:
+        """Where their function returns from, unless the check sees it return from several."""
+        lines = set()
+
+        def watch(frame: FrameType, event: str, arg: Any) -> None:
+            if event == "return" and frame.f_code is getattr(self.theirs, "__code__", None):
+                lines.add(frame.f_lineno)
+
+        sys.setprofile(watch)
+        try:
+            case.run(self.theirs)
         finally:
             sys.setprofile(None)
-        for message, wrong in self.mistakes:
-            if same(actual, tried(wrong), tolerance):
-                raised = isinstance(actual, BaseException)
-                failure.message = f"{message} ({failure.message})" if raised else message
-                break
-        self.outcome.failure = failure
-        raise Failed
+        return lines.pop() if len(lines) == 1 else None
 
-    def note_return(self, frame: FrameType, event: str, arg: Any) -> None:
-        if event == "return" and frame.f_code is getattr(self.theirs, "__code__", None):
-            self.returned_at = frame.f_lineno
+    def named_mistake(self, failed: Case, actual: Response) -> str | None:
+        """The first mistake that does just what their code does, on every input that is tried."""
+        if isinstance(actual.value, Halt):
+            return None
+        if actual.raised and "NoneType" in str(actual.value):
+            return None  # Every None gives the same error, whatever made it.
+        suspects, tried = list(self.checks.mistakes), set()
 
-    def inputs(self, args: tuple[Any, ...], via: Function | None) -> list[tuple[str, str]]:
-        names = list(inspect.signature(via or self.solution).parameters)[1 if via else 0 :]
-        names += ["input"] * len(args)
-        return [(name, render(arg)) for name, arg in zip(names, args, strict=False)]
+        def narrow(case: Case) -> bool:
+            inputs = (case.about, case.via is None, *map(render, case.args))
+            if suspects and inputs not in tried:
+                tried.add(inputs)
+                theirs = actual if case is failed else case.run(self.theirs)
+                suspects[:] = [
+                    (message, wrong)
+                    for message, wrong in suspects
+                    if _alike(theirs, case.run(wrong), case.tolerance)
+                ]
+            return bool(suspects)
 
-
-def numbers(value: Any) -> Any:
-    """`value` as an array of floats, or None if it is something else."""
-    try:
-        array = np.asarray(value.data if isinstance(value, Tensor) else value)
-    except (ValueError, TypeError):
-        return None
-    return array.astype(np.float64) if array.dtype.kind in "biuf" else None
-
-
-def same(actual: Any, expected: Any, tolerance: float) -> bool:
-    """Equal by value, whatever the container: a list passes for an array."""
-    if isinstance(actual, BaseException) or isinstance(expected, BaseException):
-        return type(actual) is type(expected) and str(actual) == str(expected)
-    a, e = numbers(actual), numbers(expected)
-    if a is not None and e is not None:
-        close = a.shape == e.shape and np.allclose(a, e, tolerance, tolerance / 100, equal_nan=True)
-        return bool(close)
-    if isinstance(actual, Mapping) and isinstance(expected, Mapping):
-        return actual.keys() == expected.keys() and all(
-            same(actual[key], expected[key], tolerance) for key in expected
-        )
-    if _is_sequence(actual) and _is_sequence(expected):
-        return len(actual) == len(expected) and all(
-            same(*pair, tolerance) for pair in zip(actual, expected, strict=True)
-        )
-    if isinstance(expected, str):
-        return isinstance(actual, str) and actual == expected
-    return actual is None and expected is None
+        narrow(failed)
+        for seed in range(self.attempt.seed, self.attempt.seed + SEEDS_TO_MATCH):
+            self.checks.all(seed, narrow)
+        rng = np.random.default_rng(0)
+        for _ in range(INPUTS_TO_MATCH - len(tried)):
+            case = varied(failed, rng, boldly=False)
+            expected = case.run(self.checks.solution)
+            if not expected.raised and is_finite(expected.value):
+                narrow(case)
+        return suspects[0][0] if suspects else None
 
 
-def _is_sequence(value: Any) -> bool:
-    return isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.ndim > 0)
-
-
-def diagnose(actual: Any, expected: Any) -> str:
-    """What can be said of a wrong result without knowing the exercise."""
-    if actual is None:
-        return "Your function gave back None. Is a `return` missing?"
-    a, e = numbers(actual), numbers(expected)
-    if a is None or e is None:
-        return "The result isn't what was expected."
-    if a.shape != e.shape:
-        cause = (
-            "Is it transposed?" if a.shape == e.shape[::-1] else "Look at the axes that you use."
-        )
-        return f"The result has shape {a.shape}, but should have shape {e.shape}. {cause}"
-    if not np.isfinite(a).all() and np.isfinite(e).all():
-        return "The result holds NaN or infinity. Look for a huge exp, a log of 0, or 0 / 0."
-    if np.allclose(a, -e):
-        return "The sizes are right, but the sign is flipped."
-    ratios = a[e != 0] / e[e != 0]
-    if ratios.size > 1 and ratios[0] and np.allclose(ratios, ratios[0]):
-        return f"Every number is {ratios[0]:.4g} times what it should be."
-    return "The numbers aren't what was expected."
-
-
-def render(value: Any) -> str:
-    """A value as the learner should see it: short, and with its shape."""
-    value = value.data if isinstance(value, Tensor) else value
-    if isinstance(value, (np.ndarray, np.generic)):
-        with np.printoptions(6, threshold=16, edgeitems=2, linewidth=60, floatmode="maxprec_equal"):
-            text = np.array2string(np.asarray(value), separator=", ")
-        gap = "\n" if "\n" in text or len(text) > 40 else "  "
-        return f"{text}{gap}shape {value.shape}" if value.ndim else text
-    if isinstance(value, float):
-        return f"{value:.7g}"
-    if isinstance(value, (list, tuple)):
-        parts = [render(item) for item in value[:8]] + ["…"] * (len(value) > 8)
-        tall = any("shape" in part for part in parts)
-        if tall:
-            return "\n".join(parts)
-        if isinstance(value, tuple):
-            return f"({', '.join(parts)}{',' * (len(parts) == 1)})"
-        return f"[{', '.join(parts)}]"
-    if isinstance(value, np.random.Generator):
-        return "a random generator"
-    if inspect.isfunction(value):
-        return f"the function {value.__name__}" if value.__name__.isidentifier() else "a function"
-    text = repr(value)
-    return f"a {type(value).__name__}" if " object at " in text else text[:300]
+def _alike(first: Response, second: Response, tolerance: float) -> bool:
+    return first.agrees(second, tolerance) and first.gradients.keys() == second.gradients.keys()
