@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from tests.terminal import ROOT
 from tui.course.catalog import Course
 from tui.course.checker import check_course
+from tui.course.markup import misreadings
 from tui.course.model import Goal, Lesson
-from tui.course.parser import Parser, read_lesson
+from tui.course.parser import LessonParser, read_lesson
 from tui.course.search import index, search
 
 SOUND = (ROOT / "tui/course/example.md").read_text()
@@ -20,6 +21,12 @@ MEAN = "share = heads.mean()"
 
 def problems(path):
     return asyncio.run(check_course(Course(path), lambda _: None))
+
+
+def unseen(text):
+    lesson = Lesson("coin", ROOT)
+    LessonParser(lesson, text).parse()
+    return [(p.line, p.message) for p in lesson.problems] + list(misreadings(lesson, text))
 
 
 @pytest.mark.parametrize(
@@ -43,6 +50,8 @@ def problems(path):
         ("    return np.cumsum(heads) /", "    return np.cumsun(heads) /",
          "python exercise", "solution of running-share fails"),
         ("np.cumsum(h) / len(h)", "solution(h)", "python exercise", "No check catches"),
+        ('True, False, True, True]), about="four flips")\ncheck(rng.random(50) < 0.7',
+         "False, True])", "python exercise", "are weak"),
         ("< 0.01", "< 0", "goal id", "can't be reached"),
         ('at="flips=10000"', 'at="flips=20000"', "goal id", "can't be reached"),
         ("flips >= 1000 and abs(share - 0.7) < 0.01", "flips > 1", "goal id", "already reached"),
@@ -56,6 +65,78 @@ def test_a_fault_is_reported_at_its_line(coin, old, new, at, message):
     line = text.count("\n", 0, text.index(at)) + 1
     found = problems(coin.parent)
     assert any(p.line == line and message in p.message for p in found), found
+
+
+PROSE = "The more you flip, the less luck matters."
+LIVE = "```python live id=settling"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (LIVE, "```live id=settling", "won't run"),
+        (LIVE, "```python3 live id=settling", "won't run"),
+        (LIVE, "```pyhton live id=settling", "won't run"),
+        (LIVE, "```{python} live id=settling", "won't run"),
+        (LIVE, "    " + LIVE, "won't run"),
+        (LIVE, "> " + LIVE, "won't run"),
+        (LIVE, "- " + LIVE, "won't run"),
+        (LIVE, LIVE + " kepe", "no attribute"),
+        (LIVE, LIVE + " keep=false", "takes no value"),
+        (LIVE, "```python checks\ncheck([True])\n```\n" + LIVE, "replaces"),
+        ("```python solution", "```python-solution", "won't run"),
+        ("<!-- question id=ten -->\nYou flip it ten times. Will you see exactly seven heads?\n\n",
+         "", "These options need"),
+        *[("<!-- hint -->", f"<!-- {word} -->", "Did you mean")
+          for word in ("Hint", "hints", "HINT 1", "hnit", "Try", "tyr", "try it", "keep", "Goal")],
+        ("<!-- hint -->", "<!- hint ->", "A comment starts"),
+        ("<!-- hint -->", "<!— hint —>", "A comment starts"),
+        ("<!-- hint -->", "    <!-- hint -->", "unindented"),
+        (PROSE, "<!-- try --> Move it.", "line of its own"),
+        ("60%<!-- = share -->", "99%<!-- share -->", "isn't checked"),
+        ("60%<!-- = share -->", "**99%** <!-- ≈ share -->", "isn't checked"),
+        ("How many flips", "Do 10<!-- = flips --> flips", "only inside a step"),
+        ("## Ten flips", "## Ten flips <!-- step id=a -->", "heading"),
+        *[(PROSE, text, "emphasis") for text in ("w*x + b*1", "x**2 + y**2", "(a)*b*c", "__a__")],
+        *[(PROSE, text, "is HTML") for text in ("x<sup>2</sup>", "a<br>b", "cd <folder> now")],
+        *[(PROSE, text, "LaTeX") for text in ("$x^2$", "$$a$$", r"\(x\)", r"\sqrt{a}", r"\alpha")],
+        (PROSE, "![a coin](coin.png)", "image"),
+        ("A bent coin", "<div>A bent coin", "won't be shown"),
+        ("A bent coin", "<!-- later -->A bent coin", "won't be shown"),
+        ("A bent coin", "[^1]: Bent\n\nA bent coin", "footnote"),
+        ("A bent coin", "| a |\n| - |\n| |x| |\n\nA bent coin", "more cells"),
+    ],
+)  # fmt: skip
+def test_what_would_not_be_seen_as_written_is_reported(old, new, message):
+    text = SOUND.replace(old, new, 1)
+    line = text.count("\n", 0, SOUND.index(old)) + 1
+    found = unseen(text)
+    assert any(0 <= at - line <= 2 and message in words for at, words in found), found
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It costs $5, or $10 with *two* coins, **bold** ones (*really*), and 2 * 3 * 4 = 24.",
+        "`w*x + b*1`, `<sup>`, `$x$` and w\\*x + b\\*1, where a < b and b > c. これは*大切*です",
+        "<!-- TODO: reword -->\n<!-- note -->\n\nSee [this](https://example.com), in C:\\logs.",
+        "<details><summary>More</summary>\n\nText\n\n</details>",
+        "````markdown\n```python live id=x\n<!-- Hint -->\n```\n````\n\n```python\nx = 1\n```",
+    ],
+)
+def test_what_is_seen_as_written_is_not_reported(text):
+    assert unseen(SOUND.replace("A bent coin", f"{text}\n\nA bent coin")) == []
+
+
+@pytest.mark.parametrize("code", ['open("data.csv")', 'path = "./data.csv"', 'Path("sets") / "a"'])
+def test_a_file_beside_the_lesson_is_reported_even_from_its_folder(coin, monkeypatch, code):
+    coin.with_name("data.csv").touch()
+    coin.with_name("sets").mkdir()
+    text = SOUND.replace(MEAN, f"from pathlib import Path; {code}; {MEAN}")
+    coin.write_text(text)
+    monkeypatch.chdir(coin.parent)
+    line = text.count("\n", 0, text.index(code)) + 1
+    assert any(p.line == line and "course's own folder" in p.message for p in problems(coin))
 
 
 def test_the_command_prints_file_and_line_and_fails(cli, coin):
@@ -81,14 +162,14 @@ def test_windows_files_load_the_same(coin, encoding):
 
 @given(st.integers(0, len(SOUND)), st.integers(0, 40), st.text("`#<!->[x]=\"' \n\0é", max_size=6))
 def test_no_slip_of_the_keyboard_crashes_the_parser(start, cut, typed):
-    text, lesson = SOUND[:start] + typed + SOUND[start + cut :], Lesson("coin", ROOT)
-    Parser(lesson, text).parse()
-    assert all(1 <= problem.line <= text.count("\n") + 2 for problem in lesson.problems)
+    text = SOUND[:start] + typed + SOUND[start + cut :]
+    assert all(1 <= line <= text.count("\n") + 2 for line, _ in unseen(text))
 
 
 def test_each_bundled_lesson_is_well_formed_and_has_a_goal():
     for lesson in Course():
         assert lesson.problems == [] and lesson.all(Goal), lesson.id
+        assert unseen(lesson.path.read_text(encoding="utf-8")) == [], lesson.id
 
 
 def test_search_reaches_every_step_and_each_term_is_defined_once():

@@ -1,6 +1,7 @@
 """`check`: run everything in a course, and report what a learner would trip over."""
 
 import asyncio
+import contextlib
 import math
 import os
 from collections import defaultdict
@@ -10,13 +11,15 @@ from typing import Any
 
 from tui.course.catalog import Course
 from tui.course.controls import Code, Settings, Slider, Value
+from tui.course.local_files import local_files
+from tui.course.markup import Finding, misreadings
 from tui.course.model import Block, Claim, Exercise, Goal, Lesson, Problem, Step
 from tui.lab.jobs import Failure, Outcome
 from tui.lab.worker import Worker
 from tui.text import describe
 
-Finding = tuple[int, str]
-Key = tuple[tuple[str, Value], ...]
+Changes = tuple[tuple[str, Value], ...]
+"""The controls that differ from their defaults, with their values."""
 SEEDS = (0, 1, 2)
 
 
@@ -40,6 +43,12 @@ async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> l
 
 
 async def check_lesson(lesson: Lesson, worker: Worker) -> AsyncIterator[Finding]:
+    with contextlib.suppress(OSError, UnicodeDecodeError):  # The parser has reported those.
+        if lesson.steps:
+            for finding in misreadings(lesson, lesson.path.read_text(encoding="utf-8-sig")):
+                yield finding
+    for finding in local_files(lesson):
+        yield finding
     claims: dict[int, list[Claim]] = defaultdict(list)
     for index, step in enumerate(lesson.steps):
         for claim in step.claims:
@@ -62,10 +71,12 @@ async def check_exercise(exercise: Exercise, worker: Worker) -> AsyncIterator[Fi
         if not (await worker.finish(exercise.attempt(exercise.starter, seed))).failure:
             yield exercise.line, f"The starter of {exercise.id} passes the checks as it is."
             return
-        attempt = exercise.attempt(exercise.solution, seed, audit=True)
-        if failure := (await worker.finish(attempt)).failure:
-            yield exercise.line, f"The solution of {exercise.id} fails: {failure.message}"
-            return
+    outcome = await worker.finish(exercise.attempt(exercise.solution, SEEDS[0], audit=True))
+    if outcome.failure:
+        yield exercise.line, f"The solution of {exercise.id} fails: {outcome.failure.message}"
+        return
+    for weakness in outcome.answers:
+        yield exercise.line, f"The checks of {exercise.id} are weak. {weakness}"
 
 
 async def check_block(
@@ -73,52 +84,59 @@ async def check_block(
 ) -> AsyncIterator[Finding]:
     """Each distinct setting runs once, and answers all of the goals and claims that name it."""
     code = block.code
-    runs: dict[Key, list[Claim | Goal]] = {(): list(step.all(Goal))}
-    runs |= {key: [] for key in _extremes(code)}
+    runs: dict[Changes, list[Claim | Goal]] = {(): list(step.all(Goal))}
+    runs |= {changes: [] for changes in _extremes(code)}
     items: list[Claim | Goal] = [*claims, *step.all(Goal)]
+    meant_for: dict[int, Changes] = {}
     for item in items:
         try:
-            runs.setdefault(_key(code, code.read(item.at)), []).append(item)
+            changes = _changes(code, code.read(item.at))
         except ValueError as error:
             cause = "This goal can't be reached: " if isinstance(item, Goal) else ""
             yield item.line, f"{cause}{error}"
+        else:
+            runs.setdefault(changes, []).append(item)
+            meant_for[item.line] = changes
 
-    for key, items in runs.items():
+    for changes, items in runs.items():
         probes = tuple(i.when if isinstance(i, Goal) else i.expression for i in items)
-        outcome = await worker.finish(step.experiment(dict(key), probes))
-        where = " ".join(f"{name}={value}" for name, value in key) or "its defaults"
-        if fault := _fault(outcome, excuse_divergence=bool(key) and not items):
-            line = block.line + (fault.line or 0) * (not step.exercise)
+        outcome = await worker.finish(step.experiment(dict(changes), probes))
+        where = " ".join(f"{name}={value}" for name, value in changes) or "its defaults"
+        if fault := _fault(outcome, excuse_divergence=bool(changes) and not items):
+            line = block.line
+            if fault.line and not step.exercise:
+                line += fault.line
             yield line, f"The block {block.id} fails at {where}: {fault.message}"
-            if not key:
+            if not changes:
                 return
         for item, answer in zip(items, outcome.answers, strict=False):
             if isinstance(answer, Failure):
                 yield item.line, f"This expression fails at {where}: {answer.message}"
             elif isinstance(item, Claim):
                 if not agrees(item, answer):
-                    gives = f"{answer:.7g}" if isinstance(answer, float) else describe(answer)
-                    yield (
-                        item.line,
-                        f"The text says {item.quoted}, but {item.expression} is {gives}.",
-                    )
-            elif answer is True and not key:
+                    yield item.line, _contradiction(item, answer)
+            elif answer is True and not changes:
                 yield item.line, f"The goal {item.id} is already reached at the defaults."
-            elif answer is not True and (key or items.count(item) > 1):
+            elif answer is not True and meant_for.get(item.line) == changes:
                 yield item.line, f"The goal {item.id} can't be reached: it isn't met at {where}."
 
 
-def _key(code: Code, settings: Settings) -> Key:
+def _contradiction(claim: Claim, value: Any) -> str:
+    gives = f"{value:.7g}" if isinstance(value, float) else describe(value)
+    return f"The text says {claim.quoted}, but {claim.expression} is {gives}."
+
+
+def _changes(code: Code, settings: Settings) -> Changes:
     return tuple(sorted(item for item in settings.items() if item not in code.defaults.items()))
 
 
-def _extremes(code: Code) -> list[Key]:
-    keys = []
+def _extremes(code: Code) -> list[Changes]:
+    ends = []
     for name, control in code.controls.items():
         stops = control.stops
         for value in (stops[0], stops[-1]) if isinstance(control, Slider) else stops:
-            keys.append(_key(code, {name: value}))
-    return [key for key in keys if key]
+            ends.append(_changes(code, {name: value}))
+    return [changes for changes in ends if changes]
 
 
 def _fault(outcome: Outcome, excuse_divergence: bool) -> Failure | None:
@@ -133,6 +151,9 @@ def agrees(claim: Claim, value: Any) -> bool:
     if not isinstance(value, (int, float)) or not math.isfinite(value):
         return False
     quoted = Decimal(claim.quoted.replace("−", "-").replace(",", "").rstrip("%"))
-    value *= 100 if claim.quoted.endswith("%") else 1
+    if claim.quoted.endswith("%"):
+        value *= 100
     slack = 0.5 * 10.0 ** int(quoted.as_tuple().exponent) * (1 + 1e-9)
-    return abs(value - float(quoted)) <= max(slack, 0.05 * abs(value) * claim.rough)
+    if claim.rough:
+        slack = max(slack, 0.05 * abs(value))
+    return abs(value - float(quoted)) <= slack

@@ -16,7 +16,10 @@ MOST_BYTES = 1_000_000
 # Only the block structure is needed here. Inline markup is parsed when a step is shown.
 BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 
-ATTRIBUTES = {
+MARKERS = ("part", "step", "question", "goal", "hint", "try")
+FENCES = ("live", "exercise", "solution", "checks")
+# For each kind of marker and fence: the attributes that it needs, and those that it may have.
+ATTRIBUTES: dict[str, tuple[set[str], set[str]]] = {
     "part": ({"name"}, set()),
     "step": ({"id"}, set()),
     "question": ({"id"}, {"within"}),
@@ -26,7 +29,7 @@ ATTRIBUTES = {
     "live": ({"id"}, {"after", "keep"}),
     "exercise": ({"id"}, set()),
     "solution": (set(), set()),
-    "checks": (set[str](), set[str]()),
+    "checks": (set(), set()),
 }
 DIRECTIVE = re.compile(
     r"<!--\s*(?:(part|step|question|goal|hint|try(?=\s*-->))\b|(\w+)(?=\s+id=))(.*?)-->", re.S
@@ -36,6 +39,7 @@ CLAIM = re.compile(
     r"<!--\s*(?P<kind>[=~])(?P<expression>[^;]*?)(?:;(?P<at>.*?))?-->",
     re.S,
 )
+PYTHON_FENCE = re.compile(r"(?i)py(thon)?\s+\S")
 COMMENT = re.compile(r"<!--.*?-->", re.S)
 
 
@@ -50,7 +54,7 @@ def read_lesson(path: Path, id: str) -> Lesson:
     try:
         if not path.is_file() or path.stat().st_size > MOST_BYTES:
             raise OSError(0, "a lesson is an ordinary file of at most 1 MB")
-        Parser(lesson, path.read_text(encoding="utf-8-sig")).parse()
+        LessonParser(lesson, path.read_text(encoding="utf-8-sig")).parse()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         lesson.problems.append(Problem(path, line, "This isn't UTF-8 text. Save it as UTF-8."))
@@ -59,7 +63,7 @@ def read_lesson(path: Path, id: str) -> Lesson:
     return lesson
 
 
-class Parser:
+class LessonParser:
     def __init__(self, lesson: Lesson, text: str) -> None:
         self.lesson, self.lines = lesson, text.split("\n")
         self.nodes = SyntaxTreeNode(BLOCKS.parse(text)).children[::-1]
@@ -99,7 +103,7 @@ class Parser:
                 self.directive((directive[1] or directive[2]), directive[3], line)
             elif DIRECTIVE.search(node.content) or CLAIM.search(node.content):
                 raise Mistake("A marker needs a line of its own, and a number's check its number.")
-        elif node.type == "fence" and re.match(r"(?i)py(thon)?\s+\S", node.info.strip()):
+        elif node.type == "fence" and PYTHON_FENCE.match(node.info.strip()):
             _, kind, *rest = node.info.split(maxsplit=2)
             if not self.source(node).rstrip().endswith(node.markup[:3]):
                 raise Mistake(f"This block is never closed with {node.markup}.")
@@ -108,7 +112,8 @@ class Parser:
             self.step.parts.append(self.prose(node))
 
     def source(self, node: SyntaxTreeNode) -> str:
-        return "\n".join(self.lines[slice(*node.map or (0, 0))]).rstrip()
+        start, end = node.map or (0, 0)
+        return "\n".join(self.lines[start:end]).rstrip()
 
     def prose(self, node: SyntaxTreeNode) -> str:
         """A node's markdown, with its claims noted and its comments gone."""
@@ -146,7 +151,7 @@ class Parser:
             self.report(line, f"Duplicate id {id!r}: line {self.ids[id]} has it too.")
 
     def directive(self, kind: str, text: str, line: int) -> None:
-        if kind not in ("part", "step", "question", "goal", "hint", "try"):
+        if kind not in MARKERS:
             raise Mistake(f"Unknown marker {kind!r}: use part, step, question, try, goal or hint.")
         found = self.attributes(kind, text, line)
         if kind == "part":
@@ -205,12 +210,14 @@ class Parser:
         return Option(box[2].strip(), box[1] != " ", "\n\n".join(texts[1:]))
 
     def fence(self, kind: str, text: str, source: str, line: int) -> None:
-        if kind not in ("live", "exercise", "solution", "checks"):
+        if kind not in FENCES:
             raise Mistake(f"Unknown block {kind!r}: use live, exercise, solution or checks.")
         found = self.attributes(kind, text, line)
         if kind == "live":
             if self.step.block:
                 raise Mistake("A step has one experiment. Start a new step with ##.")
+            if found.get("keep"):
+                raise Mistake("keep takes no value: write it alone, or leave it out.")
             after = next((b for b in self.lesson.all(Block) if b.id == found.get("after")), None)
             if "after" in found and not after:
                 raise Mistake(f"There is no earlier block {found['after']!r} in this lesson.")
@@ -221,8 +228,10 @@ class Parser:
                 raise Mistake(f"{error.msg}.", error.lineno or 1) from None
             return
         functions = [n.name for n in python(source).body if isinstance(n, ast.FunctionDef)]
-        if kind != "exercise":
-            setattr(self.exercise(kind), kind, source)
+        if kind == "solution":
+            self.exercise(kind).solution = source
+        elif kind == "checks":
+            self.exercise(kind).checks = source
         elif self.step.exercise:
             raise Mistake("A step has one exercise. Start a new step with ##.")
         elif not functions:
@@ -238,12 +247,14 @@ class Parser:
     def finish(self, step: Step) -> None:
         if (exercise := step.exercise) and not (exercise.solution and exercise.checks):
             self.report(exercise.line, "An exercise needs a solution block and a checks block.")
-        for goal in step.all(Goal) if not step.block else []:
-            self.report(goal.line, "A goal needs an experiment in its step.")
-        if step.instruction and not step.block:
-            self.report(step.line, "A try marker needs an experiment in its step.")
+        if not step.block:
+            for goal in step.all(Goal):
+                self.report(goal.line, "A goal needs an experiment in its step.")
+            if step.instruction:
+                self.report(step.line, "A try marker needs an experiment in its step.")
         owner = step.block or step.exercise or next(iter(step.all(Question)), None)
-        step.id = step.id or (owner.id if owner else "")
+        if owner and not step.id:
+            step.id = owner.id
         if not step.id:
             step.id = re.sub(r"\W+", "-", step.title.lower()).strip("-") or "step"
             self.claim_id(step.id, step.line)

@@ -1,0 +1,47 @@
+"""Code that names a file beside its lesson, and so works only from the course's own folder."""
+
+import ast
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from tui.course.markup import Finding
+from tui.course.model import Block, Exercise, Lesson
+
+ONLY_SHOWN = {"print", "note", "show", "bars", "table", "line", "points", "level"}
+TAKE_FOLDERS = {"Path", "join", "listdir", "scandir", "walk", "chdir", "glob"}
+
+
+def local_files(lesson: Lesson) -> Iterator[Finding]:
+    folder = lesson.path.parent
+    for block in lesson.all(Block):
+        for line, name in _paths(ast.parse(block.code.source), folder):
+            yield block.line + line, _message(name)
+    for exercise in lesson.all(Exercise):
+        for source in (exercise.starter, exercise.solution, exercise.checks):
+            for _, name in _paths(ast.parse(source), folder):
+                yield exercise.line, _message(name)
+
+
+def _message(name: str) -> str:
+    return (
+        f"{name!r} is found only if the learner starts in the course's own folder. "
+        "Put the data in the code, or let the learner choose it with file()."
+    )
+
+
+def _paths(parent: ast.AST, folder: Path) -> Iterator[tuple[int, str]]:
+    """The strings that name something in `folder`. A bare word may only happen to."""
+    called = ast.unparse(parent.func).split(".")[-1] if isinstance(parent, ast.Call) else ""
+    for node in ast.iter_child_nodes(parent):
+        if isinstance(node, ast.keyword) and node.arg in ("title", "label", "about"):
+            continue
+        if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
+            yield from _paths(node, folder)
+        elif (
+            node.value.strip("./\\") and not os.path.isabs(node.value) and called not in ONLY_SHOWN
+        ):
+            name = node.value
+            looks_like_path = "." in name or "/" in name or called in TAKE_FOLDERS | {"open"}
+            if looks_like_path and os.path.exists(folder / name):
+                yield node.lineno, name
