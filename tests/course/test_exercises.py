@@ -1,0 +1,79 @@
+"""The bundled exercises, tried with right and wrong answers on many seeds."""
+
+import re
+import textwrap
+
+import pytest
+
+from tests.course.answers import RIGHT, WRONG
+from tui.course.catalog import Course
+from tui.course.model import Exercise
+from tui.lab import makers
+from tui.lab.faults import BLOCK, execute, explain
+from tui.lab.grading import Grader
+from tui.lab.own_function import function_for_block
+from tui.lab.results import same
+
+STEPS = {step.exercise.id: step for lesson in Course() for step in lesson.steps if step.exercise}
+SLOW_BLOCKS = {"best-temperature", "interval", "write-generate", "forecaster"}  # These train first.
+SEEDS = range(100, 108)
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+
+
+def written(exercise: Exercise, body):
+    """The starter, with `body` in its function."""
+    head = re.match(r"(?s).*^def [^\n]*\n", exercise.starter, re.M)[0]
+    return f"import math\nimport numpy as np\n{head}{textwrap.indent(body, '    ')}"
+
+
+def failure(id, body, seed):
+    exercise = STEPS[id].exercise
+    try:
+        return Grader(exercise.attempt(written(exercise, body), seed)).grade().failure
+    except SyntaxError as error:
+        return explain(error)
+
+
+@pytest.mark.parametrize("id", RIGHT)
+def test_the_checks_have_no_weakness(id):
+    exercise = STEPS[id].exercise
+    outcome = Grader(exercise.attempt(exercise.solution, 50, audit=True)).grade()
+    assert (outcome.failure, outcome.answers) == (None, [])
+
+
+@pytest.mark.parametrize("id", RIGHT)
+def test_a_right_answer_passes_on_every_seed(id):
+    for body in RIGHT[id]:
+        assert [failure(id, body, seed) for seed in SEEDS] == [None] * len(SEEDS), body
+
+
+@pytest.mark.parametrize("id", WRONG)
+def test_a_wrong_answer_fails_on_every_seed_and_is_told_why(id):
+    for body, words in WRONG[id].items():
+        for seed in SEEDS:
+            found = failure(id, body, seed)
+            assert found and words in found.message, (body, str(found))
+
+
+@pytest.mark.parametrize("id", [id for id in RIGHT if id not in SLOW_BLOCKS])
+def test_a_right_answer_draws_the_solutions_chart(id, capsys):
+    step = STEPS[id]
+
+    def last_frame(code):
+        job, shown = step.experiment({}, passed=code), []
+        function, is_theirs = function_for_block(job.exercise)
+        assert is_theirs == bool(code)
+
+        def show(*figures, progress=None, **values):
+            shown[:] = figures, values, progress
+
+        execute(
+            job.source, BLOCK, {**makers.MAKERS, "show": show, step.exercise.function: function}
+        )
+        return [float(n) for n in re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", repr(makers.frame(*shown)))]
+
+    expected = last_frame("")
+    assert expected
+    for body in RIGHT[id]:
+        assert same(last_frame(written(step.exercise, body)), expected, 1e-4), body
+        assert "solution took over" not in capsys.readouterr().out
