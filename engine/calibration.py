@@ -13,13 +13,14 @@ COLDEST, HOTTEST = 0.01, 100.0
 def reliability(p: ArrayLike, labels: ArrayLike, bins: int = 10) -> tuple[Array, Array, Array]:
     """Sort the examples into equal bands of confidence, which is their top probability.
 
-    p is (examples, classes) and labels is (examples,). For each band that isn't empty, returns
+    p is (..., classes) and labels is (...). For each band that isn't empty, returns
     its mean confidence, its accuracy, and its share of the examples.
     """
     if bins < 1:
         raise ValueError(f"A reliability diagram needs at least one bin, but bins is {bins}.")
-    p = np.atleast_2d(distribution(p))
-    label_places(np.atleast_1d(labels), p.shape)  # Refuses labels that don't fit.
+    p = distribution(p)
+    label_places(labels, p.shape)  # Refuses labels that don't fit.
+    p, labels = p.reshape(-1, p.shape[-1]), np.ravel(labels)
     confidence = p.max(axis=1)
     right = p.argmax(axis=1) == labels
     band = np.minimum(confidence * bins, bins - 1).astype(int)  # Certainty joins the top band.
@@ -37,11 +38,12 @@ def calibration_error(p: ArrayLike, labels: ArrayLike, bins: int = 10) -> float:
 def fit_temperature(scores: ArrayLike, labels: ArrayLike) -> float:
     """The T from 0.01 to 100 at which softmax(scores / T) has the lowest cross-entropy.
 
-    scores is (examples, classes) and labels is (examples,). The loss has one valley, and its
+    scores is (..., classes) and labels is (...). The loss has one valley, and its
     slope in 1 / T is the mean of Σ (p − y) · z. So the slope's sign says which half to keep.
     """
-    z = np.atleast_2d(floats(scores))
-    right = label_places(np.atleast_1d(labels), z.shape)
+    z = floats(scores)
+    right = label_places(labels, z.shape)
+    z = z.reshape(len(right), -1)
     if not np.isfinite(z).all():
         raise ValueError("Fitting a temperature needs finite scores, with no NaN or infinity.")
     z = np.asfortranarray(below_top(z))  # Sums along a row are far quicker in this layout.

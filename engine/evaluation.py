@@ -22,7 +22,7 @@ def scores_for(model: Network, x: Array) -> Array:
 def evaluate(model: Network, x: Array, labels: Array) -> tuple[float, float]:
     """The model's loss and accuracy on x (examples, inputs) and labels (examples,)."""
     scores = scores_for(model, x)
-    return float(cross_entropy(scores, labels)), float(np.mean(scores.argmax(axis=1) == labels))
+    return float(cross_entropy(scores, labels)), float(np.mean(scores.argmax(axis=-1) == labels))
 
 
 def stop_early(

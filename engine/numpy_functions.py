@@ -153,12 +153,16 @@ def sort(a: Tensor, axis: int | None = -1) -> Any:
     return moving(np.take_along_axis)(a, np.argsort(a.peek(), axis), axis)
 
 
-def clip(a: Operand, min: Operand | None = None, max: Operand | None = None) -> Tensor:
+def clip(
+    a: Operand, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None
+) -> Tensor:
+    least = min if a_min is None else a_min  # NumPy has two names for each limit.
+    most = max if a_max is None else a_max
     clipped = +as_tensor(a)
-    if min is not None:
-        clipped = tensor.where(clipped < min, min, clipped)
-    if max is not None:
-        clipped = tensor.where(clipped > max, max, clipped)
+    if least is not None:
+        clipped = tensor.where(clipped < least, least, clipped)
+    if most is not None:
+        clipped = tensor.where(clipped > most, most, clipped)
     return clipped
 
 

@@ -33,6 +33,8 @@ class SGD:
         g, w.grad = w.grad, None
         if g is None:
             return np.zeros_like(w.peek())
+        if g.shape != w.array.shape:
+            raise ValueError(f".grad must have its Tensor's shape, {w.shape}, and not {g.shape}.")
         if self.l2 and g.ndim > 1:
             g = g + self.l2 * w.peek()
         if self.l1 and g.ndim > 1:
@@ -67,13 +69,15 @@ class Adam(SGD):
     def step(self) -> None:
         self.steps += 1
         g = self.take_gradients()
-        self.m = 0.9 * self.m + g
-        self.v = 0.999 * self.v + g**2
+        self.m *= 0.9
+        self.m += g
+        self.v *= 0.999
+        self.v += g**2
         # m and v are fading sums. Dividing by 1 + 0.9 + 0.9² + …, or the like, gives averages.
         m_count, v_count = (1 - 0.9**self.steps) / 0.1, (1 - 0.999**self.steps) / 0.001
-        rate = self.lr * v_count**0.5 / m_count
-        tiny = 1e-8 * v_count**0.5  # Keeps 0 / 0 away.
-        subtract_from(self.parameters, rate * self.m / (np.sqrt(self.v) + tiny))
+        change = self.lr * v_count**0.5 / m_count * self.m
+        change /= np.sqrt(self.v) + 1e-8 * v_count**0.5  # The tiny term keeps 0 / 0 away.
+        subtract_from(self.parameters, change)
 
 
 def subtract_from(parameters: Sequence[Tensor], change: Array) -> None:

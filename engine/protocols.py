@@ -8,6 +8,7 @@ import inspect
 import operator
 import sys
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import cache
 from typing import Any, NoReturn
 
@@ -71,7 +72,7 @@ def in_place(symbol: str, operation: Callable[[Any, Any], Any]) -> Callable[...,
                 f"{symbol}= can't change a leaf Tensor. To move a parameter, write "
                 f"w.data {symbol}= …; to compute a new Tensor, write x = x {symbol} …"
             )
-        new = operation(self, other)
+        new = operation(copy(self), other)  # The copy carries on in the record.
         self.private, self.expired = False, True
         return new
 
@@ -173,7 +174,7 @@ class ArrayProtocols:
         return bool(np.any(self == number))
 
     def __repr__(self) -> str:
-        return f"Tensor({np.array2string(np.asarray(self.peek()), separator=', ')})"
+        return f"Tensor({np.array2string(np.asarray(self.array), separator=', ')})"
 
     def __format__(self, style: str) -> str:
         return format(self.item(), style) if style else repr(self)
@@ -215,6 +216,9 @@ class ArrayProtocols:
     def __ge__(self, other: Any) -> Array:
         return self.peek() >= plain(other)
 
+    def __rfloordiv__(self, other: Any) -> Array:
+        return other // self.peek()
+
     __hash__ = object.__hash__  # As a key, a Tensor is itself, whatever numbers it holds.
 
     __iadd__ = in_place("+", operator.add)
@@ -224,7 +228,7 @@ class ArrayProtocols:
     __ipow__ = in_place("**", operator.pow)
     __imatmul__ = in_place("@", operator.matmul)
     __floordiv__ = method(np.floor_divide)
-    __mod__ = method(np.remainder)
+    __mod__ = __rmod__ = method(np.remainder)  # It has no version, so this names a remedy.
 
 
 def plain(x: Any) -> Any:

@@ -370,7 +370,7 @@ def where(condition: Operand, a: Operand, b: Operand) -> Tensor:
     chosen, (x, y) = np.array(plain(condition), bool), paired(a, b)
     return record(
         "where",
-        np.where(chosen, x, y),
+        floats(np.where(chosen, x, y)),
         (a, lambda g: np.where(chosen, g, 0)),
         (b, lambda g: np.where(chosen, 0, g)),
     )

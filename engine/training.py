@@ -45,4 +45,5 @@ def descend(
             yield step, now
         if step < steps:
             loss.backward()
+            del loss  # Frees the record, so that two are never in memory at once.
             optimizer.step()

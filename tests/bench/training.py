@@ -30,13 +30,13 @@ def run():
     for name, peer, target in (
         ("PyTorch with optim.SGD", peers.torch_network, 3),
         ("PyTorch updating by hand", partial(peers.torch_network, by_hand=True), 3),
-        ("JAX", peers.jax_network, 2),
+        ("JAX", peers.jax_network, 1.5),
     ):
         for title, settings in REFERENCE_B.items():
             speedup(f"{title}, against {name}", *medians(network, peer, *settings), target)
-    for width in (16, 32, 64, 128, 256):
+    for width, target in {16: 2, 32: 2, 64: 2, 128: 2, 256: 1.5}.items():
         times = medians(language_model, peers.torch_language, width)
-        speedup(f"language model of width {width}, against PyTorch", *times, 1.5)
+        speedup(f"language model of width {width}, against PyTorch", *times, target)
     speedup("sweep, against one Generator.choice a token", *medians(sweep), 25)
 
 

@@ -102,3 +102,12 @@ def test_temperature_scaling_repairs_an_overfitted_network():
 def test_bad_input_is_explained(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_leading_axes_make_one_list_of_examples():
+    rng = np.random.default_rng(0)
+    z = rng.normal(size=(4, 5, 3))
+    labels = (z + rng.normal(size=z.shape)).argmax(axis=-1)
+    rows = z.reshape(20, 3)
+    assert fit_temperature(z, labels) == fit_temperature(rows, labels.ravel())
+    assert calibration_error(softmax(z), labels) == calibration_error(softmax(rows), labels.ravel())

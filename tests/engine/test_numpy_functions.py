@@ -43,7 +43,8 @@ np.dot(a, b); np.dot(a[0], b); np.dot(a, b[0]); np.dot(a[0], b[0]); np.dot(2, a)
 a.dot(b); np.dot(np.stack([a, b]), b); np.outer(a[0], b); np.trace(a); np.matmul(A, b)
 a[a > 1].mean(); a[a != a[0, 0]]; a[(a < b) & (b >= 0.5)]; (a <= 1) * b; a[A < b]; a[1 > a]
 a[a == a.max()]; np.where(a > b, a, b); np.where(a > 1, a, 0); np.where(A > 1, A, b[0])
-np.where(a > 1); np.clip(a, 0.5, 1.5); a.clip(max=1); np.clip(a, b, None); np.clip(A, None, b)
+np.where(a > 1); np.where(a, 1, 0).max(); np.clip(a, a_min=0.5, a_max=1)
+np.clip(a, 0.5, 1.5); a.clip(max=1); np.clip(a, b, None); np.clip(A, None, b)
 np.stack([a, b, a]); np.stack((a, B), axis=-1); np.stack([a.sum(), 2.0]); np.stack(list(a), 1)
 np.concatenate([a, b[:1], B]); np.concatenate([a, b[:, :2]], axis=-1); np.concatenate(a)
 np.concatenate([a, b], axis=None); np.append(a, 1); np.append(a, b, 1); np.vstack([a, b[0]])
@@ -57,7 +58,7 @@ np.stack([a, b]).transpose(1, -1, 0); np.transpose(np.stack([a, b]), (2, 0, 1));
 np.swapaxes(np.stack([a, b]), 0, -1); np.moveaxis(np.stack([a, b]), 0, 2); np.flip(a, 0)
 np.broadcast_to(a, (2, 3, 3)); np.roll(a, 1, axis=1); np.tile(a, (2, 1)); a.repeat(2, axis=0)
 np.take(a, [0, 0, 4]); np.take_along_axis(a, np.array([[0], [2], [2]]), 1); np.delete(a, 1, 0)
-np.diag(a[0]); np.diag(a, 1); np.tril(a); np.triu(a, k=1); abs(a - 1); +a; a // 0.5
+np.diag(a[0]); np.diag(a, 1); np.tril(a); np.triu(a, k=1); abs(a - 1); +a; a // 0.5; 2 // a
 sum(a); sum([a, b]); max(a[0]); sorted(a[0]); [*reversed(a)]; a / len(a) / a.size / a.ndim
 a if a[0, 0] - a[0, 0] else b; a if a[0, 0] else b; a.astype(float); (5 * a).astype(int)
 np.float64(2) * a; a ** np.array([0, 1, 2]); a * [1, 2, 3]; np.zeros_like(a) + b; A[0, 0] in a
@@ -231,6 +232,12 @@ def test_another_name_for_a_tensor_changed_in_place_is_not_silently_stale():
     for use in float, Tensor.exp, Tensor.backward, lambda x: x.data, lambda x: x > 0:
         with pytest.raises(ValueError, match=r"x = x \+ y"):
             use(alias)
+
+
+def test_a_record_made_with_in_place_operators_can_be_read():
+    total = Tensor(1) * 2
+    total += 1
+    assert [node.data for node in total.history()] == [1, 2, 3]
 
 
 def test_masks_keep_float32():

@@ -106,3 +106,11 @@ def test_labels_that_do_not_fit_give_no_score():
         Network([3, 3]).accuracy(X, Y[:, None])
     with pytest.raises(ValueError, match="out of range"):
         confusion([0, 0], [0, 2], 2)
+
+
+@pytest.mark.parametrize("kind", [SGD, Momentum, Adam])
+def test_a_gradient_of_the_wrong_shape_is_refused(kind):
+    w = Tensor(np.zeros((2, 3)))
+    w.grad = np.ones((3, 2))
+    with pytest.raises(ValueError, match=r"\(2, 3\), and not \(3, 2\)"):
+        kind([w], 0.1).step()

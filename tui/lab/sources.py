@@ -6,7 +6,7 @@ import inspect
 import textwrap
 from typing import Any
 
-from engine import tensor
+from engine import arrays, checks, protocols, tensor
 
 OPERATORS = {
     ast.Add: tensor.add,
@@ -16,10 +16,14 @@ OPERATORS = {
     ast.Pow: tensor.power,
     ast.MatMult: tensor.matmul,
 }
+PLUMBING = {module.__name__ for module in (arrays, checks, protocols)}
 
 
 def engine_sources(source: str) -> list[tuple[str, str]]:
-    """(where, source) for each engine function that `source` imports, then for those they call."""
+    """(where, source) for each engine function that `source` imports, then for those they call.
+
+    Input checks and other plumbing come last, after the mathematics.
+    """
     nodes = list(ast.walk(ast.parse(source)))
     attributes = [node.attr for node in nodes if isinstance(node, ast.Attribute)]
     queue: list[Any] = []
@@ -36,7 +40,9 @@ def engine_sources(source: str) -> list[tuple[str, str]]:
         queue += [function for kind, function in OPERATORS.items() if kind in used]
 
     found: dict[str, str] = {}
+    last: set[str] = set()
     for item in queue:  # The queue grows as it is read.
+        item = item.fget if isinstance(item, property) else item
         item = inspect.unwrap(item) if callable(item) else item
         if inspect.ismodule(item) and item.__name__.startswith("engine"):
             queue += [getattr(item, name, None) for name in attributes if name != "engine"]
@@ -48,10 +54,12 @@ def engine_sources(source: str) -> list[tuple[str, str]]:
             where = f"{item.__module__.replace('.', '/')}.py: {item.__qualname__}"
             if where not in found:
                 found[where] = text = textwrap.dedent(inspect.getsource(item))
+                if item.__module__ in PLUMBING:
+                    last.add(where)
                 scope = vars(importlib.import_module(item.__module__))
                 calls = [n.func for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Call)]
                 queue += [scope.get(call.id) for call in calls if isinstance(call, ast.Name)]
-    return list(found.items())
+    return sorted(found.items(), key=lambda pair: pair[0] in last)
 
 
 def _is_ours(item: Any) -> bool:
