@@ -100,6 +100,9 @@ LIVE = "```python live id=settling"
         *[(PROSE, text, "emphasis") for text in ("w*x + b*1", "x**2 + y**2", "(a)*b*c", "__a__")],
         *[(PROSE, text, "is HTML") for text in ("x<sup>2</sup>", "a<br>b", "cd <folder> now")],
         *[(PROSE, text, "LaTeX") for text in ("$x^2$", "$$a$$", r"\(x\)", r"\sqrt{a}", r"\alpha")],
+        (PROSE, "It is w·x\n+ b.", "ends the paragraph"),
+        ("## Write it", "##Write it", "needs a space"),
+        ("counts the heads so far.", "counts them:\n\n    1, 1, 2", "takes one paragraph"),
         (PROSE, "![a coin](coin.png)", "image"),
         ("A bent coin", "<div>A bent coin", "won't be shown"),
         ("A bent coin", "<!-- later -->A bent coin", "won't be shown"),
@@ -120,6 +123,7 @@ def test_what_would_not_be_seen_as_written_is_reported(old, new, message):
         "It costs $5, or $10 with *two* coins, **bold** ones (*really*), and 2 * 3 * 4 = 24.",
         "`w*x + b*1`, `<sup>`, `$x$` and w\\*x + b\\*1, where a < b and b > c. これは*大切*です",
         "<!-- TODO: reword -->\n<!-- note -->\n\nSee [this](https://example.com), in C:\\logs.",
+        "Since 1713 <!-- find the source -->, or 1714<!-- TODO -->:\n- one item",
         "<details><summary>More</summary>\n\nText\n\n</details>",
         "````markdown\n```python live id=x\n<!-- Hint -->\n```\n````\n\n```python\nx = 1\n```",
     ],
@@ -137,6 +141,13 @@ def test_a_file_beside_the_lesson_is_reported_even_from_its_folder(coin, monkeyp
     monkeypatch.chdir(coin.parent)
     line = text.count("\n", 0, text.index(code)) + 1
     assert any(p.line == line and "course's own folder" in p.message for p in problems(coin))
+
+
+def test_a_file_that_is_found_only_from_here_is_reported(coin, monkeypatch):
+    coin.with_name("data.csv").touch()
+    coin.write_text(SOUND.replace(MEAN, f"open('course/data.csv'); {MEAN}"))
+    monkeypatch.chdir(coin.parent.parent)
+    assert ["folder that you are in" in p.message for p in problems(coin)] == [True]
 
 
 def test_the_command_prints_file_and_line_and_fails(cli, coin):

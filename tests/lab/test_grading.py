@@ -110,6 +110,10 @@ def test_a_mistake_is_named_only_if_it_matches_on_more_than_the_failing_input(bo
     assert (message == "Added.") == named
 
 
+def test_a_tolerance_applies_to_whole_numbers_too():
+    assert grade("return 101", "def f(z): return z", "check(100, tolerance=0.05)").failure is None
+
+
 def test_a_check_sees_its_loops_variable_as_it_was():
     checks = "for k in (1, 2):\n    check(3, via=lambda f, z: f(z * k))"
     assert grade("return 6", "def f(z): return z", checks).failure
@@ -174,6 +178,7 @@ def weaknesses(solution, checks):
     return " ".join(outcome.answers)
 
 
+STEP = "check(np.ones(2), {}, via=lambda f, w, g: (f(w, g), w))"
 HALVINGS = "def f(n):\n    k = 0\n    while n > 1:\n        n //= 2\n        k += 1\n    return k"
 
 
@@ -188,6 +193,8 @@ HALVINGS = "def f(n):\n    k = 0\n    while n > 1:\n        n //= 2\n        k +
         ("def f(x): return x + 3", "check(100.0, tolerance=0.1)", "check(0.5)"),
         ("def f(x): return x > 0", "check(int(rng.integers(2)))", "for x in -.5, 0, .5: check(x)"),
         ("def f(x): return 2 * x", "check(3, via=lambda f, x: f(x) > 0)", "check(3.5)"),
+        ("def f(x): return x > 0", "check(np.array([-0.5, 0.5]))", "check(0.0)"),
+        ("def f(w, g): w -= 3 * g", STEP.format(0), STEP.format(0.7)),
         (HALVINGS, "check(1)", "for n in range(20): check(n)"),
     ],
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""Code that names a file beside its lesson, and so works only from the course's own folder."""
+"""Code that names a file by a relative path, and so works only from one folder."""
 
 import ast
 import os
@@ -13,19 +13,22 @@ TAKE_FOLDERS = {"Path", "join", "listdir", "scandir", "walk", "chdir", "glob"}
 
 
 def local_files(lesson: Lesson) -> Iterator[Finding]:
-    folder = lesson.path.parent
-    for block in lesson.all(Block):
-        for line, name in _paths(ast.parse(block.code.source), folder):
-            yield block.line + line, _message(name)
-    for exercise in lesson.all(Exercise):
-        for source in (exercise.starter, exercise.solution, exercise.checks):
-            for _, name in _paths(ast.parse(source), folder):
-                yield exercise.line, _message(name)
+    folders = {lesson.path.parent: "the course's own folder"}
+    if lesson.path.parent.resolve() != Path.cwd():
+        folders[Path.cwd()] = "the folder that you are in now"
+    for folder, place in folders.items():
+        for block in lesson.all(Block):
+            for line, name in _paths(ast.parse(block.code.source), folder):
+                yield block.line + line, _message(name, place)
+        for exercise in lesson.all(Exercise):
+            for source in (exercise.starter, exercise.solution, exercise.checks):
+                for _, name in _paths(ast.parse(source), folder):
+                    yield exercise.line, _message(name, place)
 
 
-def _message(name: str) -> str:
+def _message(name: str, place: str) -> str:
     return (
-        f"{name!r} is found only if the learner starts in the course's own folder. "
+        f"{name!r} is found only if the learner starts in {place}. "
         "Put the data in the code, or let the learner choose it with file()."
     )
 
@@ -38,10 +41,9 @@ def _paths(parent: ast.AST, folder: Path) -> Iterator[tuple[int, str]]:
             continue
         if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
             yield from _paths(node, folder)
-        elif (
-            node.value.strip("./\\") and not os.path.isabs(node.value) and called not in ONLY_SHOWN
-        ):
-            name = node.value
+            continue
+        name = node.value
+        if name.strip("./\\") and not os.path.isabs(name) and called not in ONLY_SHOWN:
             looks_like_path = "." in name or "/" in name or called in TAKE_FOLDERS | {"open"}
             if looks_like_path and os.path.exists(folder / name):
                 yield node.lineno, name

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
+from tui.course.controls import parse_python
 from tui.course.model import Lesson, Question
 from tui.course.parser import CLAIM, COMMENT, DIRECTIVE, FENCES, MARKERS, PYTHON_FENCE, first_line
 
@@ -21,6 +22,7 @@ Finding = tuple[int, str]
 
 MARKDOWN = MarkdownIt("commonmark").enable("table")
 FENCE_LINE = re.compile(r"^[\s>*+-]*(?:`{2,}|~{3,}|'{3})([^`]*)$")
+ONE_PARAGRAPH = re.compile(r"<!--\s*(hint|try|goal)\b")
 CODE_SPAN = re.compile(r"(`+).+?(?<!`)\1(?!`)", re.S)
 FOLDING = re.compile(r"</?details\b[^>]*>|<summary\b.*?</summary>", re.S | re.I)
 BROKEN_COMMENT = re.compile(r"<!|<\s*!?\s*(--|[–—])|--\s+>|[–—]>")
@@ -43,6 +45,7 @@ def misreadings(lesson: Lesson, text: str) -> Iterator[Finding]:
         yield reference["map"][0] + 1, message
     yield from _lost_fences(root, lines)
     yield from _replaced_fences(root)
+    yield from _split_paragraphs(root)
     yield from _lost_options(root, lesson)
     first_step = lesson.steps[0].line if lesson.steps else 0
     for node in root.walk(include_self=False):
@@ -114,6 +117,24 @@ def _replaced_fences(root: SyntaxTreeNode) -> Iterator[Finding]:
             seen.add(kind)
 
 
+def _split_paragraphs(root: SyntaxTreeNode) -> Iterator[Finding]:
+    """A paragraph whose end becomes something else."""
+    for node in root.children:
+        before, after = node.previous_sibling, node.next_sibling
+        if node.type != "paragraph" or not node.map or not after:
+            continue
+        text = node.children[0].content
+        one_item = after.type in ("bullet_list", "blockquote") and len(after.children) == 1
+        if one_item and first_line(after) == node.map[1] + 1 and text[-1] not in ".:?!":
+            message = f"A line that starts with {after.markup} ends the paragraph. Rewrap it."
+            yield first_line(after), message
+        is_marked = before and before.type == "html_block" and ONE_PARAGRAPH.match(before.content)
+        if is_marked and text.endswith(":") and after.type not in ("html_block", "heading"):
+            message = "A marker takes one paragraph, so this is shown apart, with the step's prose."
+            if not PYTHON_FENCE.match(after.info.strip() if after.type == "fence" else ""):
+                yield first_line(after), message
+
+
 def _lost_options(root: SyntaxTreeNode, lesson: Lesson) -> Iterator[Finding]:
     """Each question's marker has one list, and its options show only paragraphs."""
     markers = {question.line for question in lesson.all(Question)}
@@ -178,13 +199,23 @@ def _comments(node: SyntaxTreeNode, first_step: int) -> Iterator[Finding]:
         elif DIRECTIVE.fullmatch(comment[0]):
             if not alone:
                 yield line, "A marker needs an unindented line of its own, after an empty line."
-        elif after_number:
+        elif after_number and _is_expression(inside):
             yield (
                 line,
                 f"This number isn't checked. A check starts with =, as in <!-- = {inside} -->.",
             )
         elif marker := _meant_as_marker(inside):
             yield line, f"This is only a comment. Did you mean {marker}?"
+
+
+def _is_expression(comment: str) -> bool:
+    """Whether a comment reads as a number's check, and not as a note to its author."""
+    expression = comment.split(";")[0].lstrip("≈≃:=~ ")
+    try:
+        parse_python(expression)
+    except SyntaxError:
+        return False
+    return not expression.startswith(("TODO", "FIXME"))
 
 
 def _meant_as_marker(comment: str) -> str | None:
@@ -209,6 +240,8 @@ def _inline(node: SyntaxTreeNode) -> Iterator[Finding]:
     prose = CODE_SPAN.sub("`", COMMENT.sub("", node.content))
     if latex := LATEX.search(prose) or LATEX_WORD.search(prose):
         yield line_of(latex[0]), USE_UNICODE
+    if heading := re.search(r"^##[^\W\d]", prose, re.M):
+        yield line_of(heading[0]), "A step's heading needs a space after its ##."
     if broken := BROKEN_COMMENT.search(prose):
         yield line_of(broken[0]), "A comment starts with <!-- and ends with -->, exactly."
     tokens = MARKDOWN.parseInline(COMMENT.sub("", node.content))[0].children or []

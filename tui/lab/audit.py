@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from time import process_time
+from typing import Any
 
 import numpy as np
 
@@ -98,7 +99,7 @@ class Audit:
     def difference(self, function: Function, case: Case, expected: Response) -> str:
         try:
             with time_limit(self.patience):
-                actual = case.run(function)
+                actual = case.run(_showing_changes(function))
         except Overtime:
             return ""
         if actual.agrees(expected, case.tolerance):
@@ -111,6 +112,7 @@ class Audit:
     def fresh_inputs(self) -> list[tuple[Case, Response]]:
         """Inputs that the checks don't use, for which the solution has one finite answer."""
         solution = define_stoppable(self.attempt.function, self.attempt.solution, "<solution>")
+        solution = _showing_changes(solution)
         models = self.checks.direct_calls(self.seeds.stop)
         if not models:
             return []
@@ -132,3 +134,13 @@ class Audit:
             if not first.raised and is_finite(first.value) and first.agrees(second, tolerance):
                 found.append((case, first))
         return found
+
+
+def _showing_changes(function: Function) -> Function:
+    """A function that returns nothing works in place, so its result is its arguments."""
+
+    def call(*args: Any) -> Any:
+        result = function(*args)
+        return args if result is None else result
+
+    return call

@@ -46,8 +46,8 @@ def same(actual: Any, expected: Any, tolerance: float) -> bool:
     """Equal by value, whatever the container: a list passes for an array."""
     if isinstance(actual, BaseException) or isinstance(expected, BaseException):
         return type(actual) is type(expected) and str(actual) == str(expected)
-    if type(actual) is type(expected) and type(actual) in (int, str, set, frozenset):
-        return bool(actual == expected)
+    if type(actual) is type(expected) and type(actual) in (int, set) and actual == expected:
+        return True  # NumPy can't hold a set, or a very long whole number.
     a, e = numbers(actual), numbers(expected)
     if a is not None and e is not None:
         if a.shape != e.shape:
@@ -141,8 +141,9 @@ def _render_items(items: list[Any] | tuple[Any, ...]) -> str:
 
 
 def _render_array(array: Any) -> str:
-    """A row of a table is never split. It gives up digits to fit, down to three."""
-    for digits in (6, 5, 4, 3):
+    """A row of a table is never split. It gives up digits to fit, down to two."""
+    long_rows = array.ndim > 1 and array.shape[-1] > MOST_ITEMS
+    for digits in (6, 5, 4, 3, 2):
         text = np.array2string(
             array,
             max_line_width=COLUMNS if array.ndim == 1 else sys.maxsize,
@@ -150,7 +151,7 @@ def _render_array(array: Any) -> str:
             precision=digits,
             suppress_small=bool(array.dtype.kind == "f" and (np.abs(array) > 0.1).any()),
             floatmode="maxprec_equal",
-            threshold=25,
+            threshold=0 if long_rows else 25,
             edgeitems=2,
         )
         if max(map(len, text.split("\n"))) <= COLUMNS:

@@ -68,5 +68,7 @@ class _Variation:
         nudged = array * self.rng.uniform(0.7, 1.3, array.shape)
         if not self.boldly or self.rng.random() < 0.3:
             return nudged
-        fresh = self.rng.normal(size=array.shape) * self.rng.choice([0.3, 1, 3, 30])
+        if self.rng.random() < 0.3:  # Ties and zeros tell > from >=.
+            return self.rng.integers(-1, 3, array.shape).astype(float)
+        fresh = self.rng.normal(size=array.shape) * self.rng.choice([0.3, 1, 3, 30, 1000])
         return np.abs(fresh) if self.rng.random() < 0.5 else fresh
