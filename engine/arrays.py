@@ -39,3 +39,12 @@ def ones(count: int, dtype: np.dtype[Any]) -> Array:
     vector = np.ones(count, dtype)
     vector.flags.writeable = False  # Every caller gets the same one.
     return vector
+
+
+def keep_freed_memory() -> None:
+    """Have the memory that one training step frees kept for the next, which can halve its time.
+
+    On Linux, malloc gives spare memory back to the system once there is twice as much as the
+    largest block that it has freed. This block is never touched, so it costs nothing.
+    """
+    np.empty(16_000_000, np.uint8)

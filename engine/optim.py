@@ -75,8 +75,10 @@ class Adam(SGD):
         self.v += g**2
         # m and v are fading sums. Dividing by 1 + 0.9 + 0.9² + …, or the like, gives averages.
         m_count, v_count = (1 - 0.9**self.steps) / 0.1, (1 - 0.999**self.steps) / 0.001
-        change = self.lr * v_count**0.5 / m_count * self.m
-        change /= np.sqrt(self.v) + 1e-8 * v_count**0.5  # The tiny term keeps 0 / 0 away.
+        size = np.sqrt(self.v)
+        size += 1e-8 * v_count**0.5  # Keeps 0 / 0 away.
+        change = self.m / size
+        change *= self.lr * v_count**0.5 / m_count
         subtract_from(self.parameters, change)
 
 

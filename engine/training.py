@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from numpy.typing import ArrayLike
 
+from engine.arrays import keep_freed_memory
 from engine.nn import Network, cross_entropy
 from engine.optim import SGD
 from engine.tensor import Tensor
@@ -30,6 +31,7 @@ def descend(
     """
     if steps < 0:
         raise ValueError(f"The number of steps must be 0 or more, but it is {steps}.")
+    keep_freed_memory()
     every = max(1, steps // reports)
     for step in range(steps + 1):
         loss = loss_at(step)
