@@ -13,6 +13,8 @@ Array = NDArray[Any]
 def floats(values: ArrayLike) -> Array:
     """`values` as an array of floats. Floats keep their precision; the rest become float64."""
     array = np.asarray(values)
+    if array is not values and isinstance(values, np.ndarray) and np.ma.is_masked(values):
+        raise TypeError("A masked array would lose its mask here. Use its .filled(0), or np.where.")
     if array.dtype.kind == "f":
         return array
     if array.dtype.kind in "Oc":  # NumPy would turn None into NaN, and 1 + 2j into 1.

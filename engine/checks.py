@@ -1,4 +1,4 @@
-"""The checks on what layers and losses are given, kept here so that those read as formulas."""
+"""The checks on what softmax, layers and losses are given, so that those read as formulas."""
 
 from functools import lru_cache
 from typing import Any
@@ -7,8 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array
+from engine.tensor import Tensor
 
 Shape = tuple[int, ...]
+
+
+def check_temperature(temperature: Any) -> None:
+    """Refuse a temperature that isn't a plain number from 0 up."""
+    if isinstance(temperature, Tensor):
+        raise TypeError("For a temperature t that is a Tensor, write softmax(z / t).")
+    if not 0 <= temperature < np.inf:
+        raise ValueError(f"The temperature must be 0 or more, and finite, but it is {temperature}.")
 
 
 def check_layer(X: Any, W: Any, b: Any) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, floats
+from engine.checks import check_temperature
 from engine.protocols import plain
 from engine.tensor import Operand, Tensor, record
 
@@ -23,8 +24,7 @@ def softmax(z: Operand, temperature: float = 1.0) -> Tensor | Array:
 
     At temperature 0 the top score gets everything, and a tie shares it equally.
     """
-    if not 0 <= temperature < np.inf:
-        raise ValueError(f"The temperature must be 0 or more, and finite, but it is {temperature}.")
+    check_temperature(temperature)
     gaps = below_top(z)
     with np.errstate(over="ignore"):  # A huge gap becomes −∞, and exp(−∞) is rightly 0.
         cooled = gaps / np.float64(temperature) if temperature else np.where(gaps, -np.inf, 0)

@@ -11,7 +11,7 @@ from engine import Tensor, entropy, softmax
 from engine.gradcheck import numerical_gradient
 
 A, B = np.random.default_rng(0).uniform(0.2, 1.8, (2, 3, 3))
-REMEDY = r"\.data|float\(x\)|np\.(stack|where|concatenate)|@|a = a \+ x"
+REMEDY = r"\.data|float\(x\)|np\.(stack|where|concatenate)|@|a = a \+ x|z / t|\.filled"
 
 
 def agrees(function, a=A, b=B):
@@ -151,6 +151,8 @@ def test_every_array_method_is_right_or_names_a_remedy():
         lambda a: softmax([a.sum(), a.max()]),
         lambda a: a * [a.sum(), 1, 2],
         lambda a: A.dot(a),
+        lambda a: softmax(A, temperature=a.sum()),
+        lambda a: a * np.ma.masked_greater(A, 1),
         lambda a: np.dot(a, np.stack([a, a])),
         lambda a: np.exp(a, out=np.zeros((3, 3))),
         lambda a: np.add(a, 1, where=A > 1),
