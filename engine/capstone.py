@@ -59,7 +59,9 @@ def plausible_laws(sweep: Sweep) -> Array:
         raise Undetermined("The law has five constants. Buy six runs or more.")
     study = Study(sweep.results())
     if not study.laws or len(study.runs.sizes) < 2:
-        raise Undetermined(study.doubts[0])
+        raise Undetermined(
+            "These runs can't tell size from data. Buy several widths at each of two prices."
+        )
     return np.array(study.laws)
 
 

@@ -62,6 +62,38 @@ class NGram:
         return times_in(self.contexts, self.keys(contexts))
 
 
+class InterpolatedNGram:
+    """An n-gram that leans on shorter contexts for what it hasn't seen (Kneser and Ney, 1995).
+
+    p = (max(followed − d, 0) + d · kinds · p with one token less) / came, where `kinds` counts the
+    different tokens that followed the context. So each gives up d of its count, to be shared out.
+    """
+
+    def __init__(
+        self, examples: Examples, context: int, vocabulary: int = 27, discount: float = 0.85
+    ) -> None:
+        self.discount = discount
+        self.orders: list[tuple[NGram, Array]] = []  # Shortest first, with its contexts by kind.
+        for length in range(context, -1, -1):
+            counts = NGram(examples, length, vocabulary)
+            keys = counts.keys(examples.contexts)
+            first = np.unique(counts.extended(keys, examples.targets), return_index=True)[1]
+            self.orders.insert(0, (counts, np.sort(keys[first])))
+            # A shorter context counts each longer n-gram once, however often that came.
+            examples = Examples(examples.contexts[first], examples.targets[first])
+
+    def losses(self, examples: Examples) -> Array:
+        """−ln p[target] for each example."""
+        p = np.full(len(examples.targets), 1 / self.orders[0][0].vocabulary)
+        for counts, by_kind in self.orders:
+            keys = counts.keys(examples.contexts)
+            followed = times_in(counts.pairs, counts.extended(keys, examples.targets))
+            came, kinds = times_in(counts.contexts, keys), times_in(by_kind, keys)
+            mixed = np.maximum(followed - self.discount, 0) + self.discount * kinds * p
+            p = np.where(came > 0, mixed / np.maximum(came, 1), p)
+        return -np.log(p)
+
+
 def times_in(ordered: Array, keys: Array) -> Array:
     """How often each key is in a sorted array: where its run ends, less where it starts."""
     return np.searchsorted(ordered, keys, "right") - np.searchsorted(ordered, keys, "left")

@@ -17,7 +17,7 @@ DELTA = 0.001  # Huber's bend: a miss beyond 0.1% counts by its size, and no lon
 SAMPLE = 500  # Work that is repeated many times sees at most this many runs at a time.
 MOST_STEPS = 300
 
-Progress = Callable[[float], object]
+OnProgress = Callable[[float], object]  # Is told the share of the work that is done.
 
 
 def compute(params: ArrayLike, tokens: ArrayLike) -> Array:
@@ -119,7 +119,7 @@ def misses(theta: Array, x: Array, y: Array) -> tuple[Array, Array]:
 
 @np.errstate(all="ignore")  # A wild step can overflow. Its cost is then NaN, and it is refused.
 def minimise(
-    theta: Array, x: Array, y: Array, delta: float, progress: Progress
+    theta: Array, x: Array, y: Array, delta: float, progress: OnProgress
 ) -> tuple[Array, Array]:
     """Many fits at once, by reweighted Levenberg–Marquardt. Returns each one's θ and Σ huber(r).
 
@@ -168,7 +168,7 @@ class Fit:
     search starts from many places.
     """
 
-    def __init__(self, runs: Runs, delta: float = DELTA, progress: Progress = quietly) -> None:
+    def __init__(self, runs: Runs, delta: float = DELTA, progress: OnProgress = quietly) -> None:
         columns = [*runs.sizes.values(), floats(runs.loss)]
         if len(columns) < 2 or any(c.shape != (columns[-1].size,) for c in columns):
             raise ValueError("A fit needs a list of losses, and sizes with one entry for each.")
@@ -185,11 +185,15 @@ class Fit:
         guesses = starts(len(columns) - 1)
         some = np.random.default_rng(0).permutation(count)[:SAMPLE]
         found, costs = self.refit(guesses, np.tile(some, (len(guesses), 1)))
-        self.theta, costs = self.refit(found[[costs.argmin()]], np.arange(count)[None], progress)
-        self.law, self.objective = self.as_law(self.theta[0]), float(costs[0])
+        # The best hollow for a sample needn't be the best for all, so try a few where that's cheap.
+        best = found[np.argsort(costs, kind="stable")[:: len(costs) // 4]]
+        best = best if SAMPLE < count <= 20 * SAMPLE else best[:1]
+        found, costs = self.refit(best, np.tile(np.arange(count), (len(best), 1)), progress)
+        self.theta = found[[costs.argmin()]]
+        self.law, self.objective = self.as_law(self.theta[0]), float(costs.min())
 
     def refit(
-        self, theta: Array, picks: Array, progress: Progress = quietly
+        self, theta: Array, picks: Array, progress: OnProgress = quietly
     ) -> tuple[Array, Array]:
         """Improve each row of θ on the runs that its row of `picks` (fits, runs) names."""
         chosen = self.logs[:, picks].swapaxes(0, 1)
@@ -209,14 +213,21 @@ class Fit:
     def bootstrap(self, repeats: int = 200, seed: int = 0) -> list[Law]:
         """The laws of `repeats` tables, each drawn from the runs with replacement.
 
-        With n > SAMPLE runs each draw has only m = SAMPLE of them. Such a fit strays √(n/m) times
-        too far, so it is pulled back by that factor.
+        A draw has at most SAMPLE runs, which `interval` allows for.
         """
         n = self.logs.shape[1]
-        m = min(n, SAMPLE)
-        picks = np.random.default_rng(seed).integers(n, size=(repeats, m))
+        picks = np.random.default_rng(seed).integers(n, size=(repeats, min(n, SAMPLE)))
         found, _ = self.refit(np.repeat(self.theta, repeats, axis=0), picks)
-        return [self.as_law(theta) for theta in self.theta + (found - self.theta) * np.sqrt(m / n)]
+        return [self.as_law(theta) for theta in found]
+
+    def interval(self, value: float, redrawn: list[float]) -> tuple[float, float]:
+        """The range that holds `value`, and the middle 95% of what the bootstrap's laws make it.
+
+        A fit to m of the n runs strays √(n/m) times too far, so the ends are pulled in by that.
+        """
+        ends = np.percentile(redrawn, [2.5, 97.5], method="nearest")
+        low, high = value + (ends - value) * np.sqrt(min(1, SAMPLE / self.logs.shape[1]))
+        return min(float(low), value), max(float(high), value)
 
 
 def simulate(

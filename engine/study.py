@@ -1,17 +1,33 @@
-"""A fitted scaling law with its error bars, and honest words on how far it can be trusted."""
+"""A fitted scaling law with its error bars, and the reasons to doubt it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.powerlaw import straight_line
-from engine.scaling import Fit, Progress, Runs, affordable, compute, quietly, short
+from engine.scaling import Fit, OnProgress, Runs, affordable, compute, quietly
 
-FAR = 30  # A forecast is far outside the runs when a size is this many times beyond them.
-CANT = "The runs can't determine"
+
+class Doubt(Enum):
+    """A reason why the runs may not pin the law down."""
+
+    SAME_PARAMS = auto()
+    SAME_TOKENS = auto()
+    LOCKSTEP = auto()  # Tokens rise in step with parameters.
+    TWO_VALUES = auto()  # Of one size, where a curve needs three.
+    ONE_BUDGET = auto()
+    FEW_RUNS = auto()
+    NO_FALL = auto()  # The loss doesn't clearly fall with a size.
+    LOOSE_EXPONENT = auto()
+    LOOSE_FLOOR = auto()
+    POOR_FIT = auto()
+
+
+Finding = tuple[Doubt, dict[str, Any]]  # A doubt, and the names and numbers behind it.
 
 
 class Undetermined(ValueError):
@@ -26,7 +42,7 @@ class Forecast(NamedTuple):
     loss: float
     low: float | None
     high: float | None
-    warning: str
+    reach: dict[str, float]  # For each size, how many times it lies beyond the runs'.
 
 
 class Study:
@@ -35,16 +51,16 @@ class Study:
     `laws` holds the bootstrap's laws. It is empty when the runs are too few to be resampled.
     """
 
-    def __init__(self, runs: Runs, progress: Progress = quietly) -> None:
+    def __init__(self, runs: Runs, progress: OnProgress = quietly) -> None:
         self.runs, self.doubts = separable(runs)
         sizes = self.runs.sizes
         unknowns, different = 1 + 2 * len(sizes), count_different(*sizes.values())
         if different < unknowns:
             raise Undetermined(
-                f"{CANT} a law: its {unknowns} constants need at least {unknowns} runs of "
-                f"different sizes, and there are {different}. Add runs."
+                f"A law's {unknowns} constants need at least {unknowns} runs of different sizes, "
+                f"and there are {different}."
             )
-        fit = Fit(self.runs, progress=progress)
+        self.fit = fit = Fit(self.runs, progress=progress)
         self.law, self.objective = fit.law, fit.objective
         self.sizes = [np.ones(1) if s is None else s for s in (self.runs.params, self.runs.tokens)]
         self.predicted = self.law.loss(*self.sizes)
@@ -54,45 +70,36 @@ class Study:
         gaps = list(missing_runs(sizes))
         self.laws = fit.bootstrap() if different > unknowns and not gaps else []
         if different < 2 * unknowns:
-            gaps.append(
-                f"{CANT} {unknowns} constants well: there are only {different} different sizes. "
-                f"Aim for {2 * unknowns} or more."
-            )
+            facts = {"constants": unknowns, "different": different, "enough": 2 * unknowns}
+            gaps.append((Doubt.FEW_RUNS, facts))
         self.constants: dict[str, float | None] = dict(self.law._asdict())
         for size, names in ((self.runs.params, ("A", "alpha")), (self.runs.tokens, ("B", "beta"))):
             if size is None:
                 self.constants |= dict.fromkeys(names)
-        self.intervals = {
-            name: None if value is None else middle([getattr(law, name) for law in self.laws])
+        self.intervals = dict.fromkeys(self.constants, None) | {
+            name: fit.interval(value, [getattr(law, name) for law in self.laws])
             for name, value in self.constants.items()
+            if value is not None and self.laws
         }
         self.doubts += [*gaps, *self.loose_constants()]
 
-    def loose_constants(self) -> Iterator[str]:
+    def loose_constants(self) -> Iterator[Finding]:
         """Doubts that show only after the fit."""
         terms = self.law.terms(*self.sizes)
         for name, label, term in zip(("alpha", "beta"), self.runs.labels, terms, strict=True):
             if (exponent := self.constants[name]) is None:
                 continue
             low, high = self.intervals[name] or (exponent, exponent)
+            facts = {"exponent": name, "size": label}
             if exponent <= 0 or np.ptp(term) < max(self.typical_miss, 1e-4) * self.runs.loss.min():
-                yield f"{CANT} {name}: the loss doesn't clearly fall with more {label}."
+                yield Doubt.NO_FALL, facts
             elif high > 3 * low:
-                yield f"{CANT} {name}: it could be {low:.2f} or {high:.2f}. Vary the {label} more."
+                yield Doubt.LOOSE_EXPONENT, facts | {"low": low, "high": high}
         low, _ = self.intervals["E"] or (self.law.E, None)
         if low < 0.05 * self.runs.loss.min():
-            yield f"{CANT} the floor E: it could be about 0. Larger runs would show it."
+            yield Doubt.LOOSE_FLOOR, {}
         if self.typical_miss > 0.03:
-            yield (
-                f"The law misses a typical run by {self.typical_miss:.0%}. "
-                "Were they all trained and scored alike?"
-            )
-
-    @property
-    def verdict(self) -> str:
-        """The doubts in words, or that there are none."""
-        fine = f"The runs determine the law. It misses a typical one by {self.typical_miss:.1%}."
-        return " ".join(self.doubts) or fine
+            yield Doubt.POOR_FIT, {"miss": self.typical_miss}
 
     def rows(self) -> list[tuple[str, float, float | None, float | None]]:
         """(name, value, low, high) for each constant of the law."""
@@ -130,7 +137,7 @@ class Study:
         return self.predict(params, tokens) if params > 0 else None
 
     def predict(self, params: float, tokens: float) -> Forecast:
-        """The loss of one run, with a warning if it lies far outside those that were fitted."""
+        """The loss of one run, and how far it lies outside those that were fitted."""
         known = self.runs.params is not None, self.runs.tokens is not None
         wanted = [size for size, used in zip((params, tokens), known, strict=True) if used]
         reaches = {
@@ -139,73 +146,34 @@ class Study:
         }
         if all(known):
             reaches["compute"] = beyond(float(compute(params, tokens)), self.scale[1])
-        label = max(reaches, key=lambda label: reaches[label])
-        warning = (
-            f"This forecast lies far outside the runs: {reaches[label]:.3g} times, in {label}. "
-            "Its interval assumes that the law still holds there."
-        )
-        low, high = middle([float(law.loss(params, tokens)) for law in self.laws]) or (None, None)
-        return Forecast(
-            params if known[0] else None,
-            tokens if known[1] else None,
-            float(self.law.loss(params, tokens)),
-            low,
-            high,
-            warning if reaches[label] > FAR else "",
-        )
-
-    def summary(self, amount: float) -> str:
-        """The verdict, and the forecast for this amount of the `scale`, in words."""
-        if (guess := self.forecast(amount)) is None:
-            return self.verdict
-        words = f"At {short(amount)} {self.scale[0]}: a loss of {guess.loss:.4g}"
-        if guess.low is not None:
-            words += f" ({guess.low:.4g} to {guess.high:.4g})"
-        if guess.params and guess.tokens:
-            words += f", with {short(guess.params)} parameters and {short(guess.tokens)} tokens"
-        return f"{self.verdict} {words}. {guess.warning}".strip()
-
-    def report(self, amount: float, notes: list[str]) -> dict[str, Any]:
-        """Everything, as plain values. `notes` says how the runs were read."""
-        guess = self.forecast(amount)
-        return self.constants | {
-            "runs": len(self.runs.loss),
-            "objective": self.objective,
-            "determined": not self.doubts,
-            "verdict": self.verdict,
-            "forecast": guess and {"at": amount, "unit": self.scale[0], **guess._asdict()},
-            "notes": notes,
-            "intervals": self.intervals,
-        }
+        loss = float(self.law.loss(params, tokens))
+        redrawn = [float(law.loss(params, tokens)) for law in self.laws]
+        low, high = self.fit.interval(loss, redrawn) if redrawn else (None, None)
+        sizes = params if known[0] else None, tokens if known[1] else None
+        return Forecast(*sizes, loss, low, high, reaches)
 
 
-def separable(runs: Runs) -> tuple[Runs, list[str]]:
+def separable(runs: Runs) -> tuple[Runs, list[Finding]]:
     """The runs, less a size whose effect can't be told apart, and what was dropped and why."""
     if runs.params is None or runs.tokens is None:
         return runs, []
     if count_different(runs.params) == 1:
-        why = f"{CANT} A or alpha: all have the same parameters. This law is for tokens alone."
-        return replace(runs, params=None), [why]
+        return replace(runs, params=None), [(Doubt.SAME_PARAMS, {})]
     if count_different(runs.tokens) == 1:
-        why = f"{CANT} B or beta: all have the same tokens. This law is for parameters alone."
-        return replace(runs, tokens=None), [why]
+        return replace(runs, tokens=None), [(Doubt.SAME_TOKENS, {})]
     slope, scatter = lockstep(runs.params, runs.tokens)
     if slope > 0 and scatter < 0.05:
-        why = (
-            f"{CANT} size and data apart, since tokens rise in step with parameters. This law is "
-            "for parameters alone, along that line. Train some sizes for longer or shorter."
-        )
-        return replace(runs, tokens=None), [why]
+        return replace(runs, tokens=None), [(Doubt.LOCKSTEP, {})]
     return runs, []
 
 
-def missing_runs(sizes: dict[str, Array]) -> Iterator[str]:
+def missing_runs(sizes: dict[str, Array]) -> Iterator[Finding]:
     """Doubts that show in the sizes alone, whatever the losses are."""
     for label, size in sizes.items():
         if count_different(size) < 3:
-            yield f"{CANT} the law: a curve needs three different counts of {label}, not two."
+            yield Doubt.TWO_VALUES, {"size": label}
     if len(sizes) == 2 and count_different(compute(*sizes.values())) == 1:
-        yield f"{CANT} the law: all have the same compute. Add runs with another budget."
+        yield Doubt.ONE_BUDGET, {}
 
 
 def lockstep(params: Array, tokens: Array) -> tuple[float, float]:
@@ -227,11 +195,3 @@ def count_different(*sizes: Array) -> int:
 def beyond(size: float, seen: Array) -> float:
     """How many times larger than the largest seen, or smaller than the smallest."""
     return float(max(size / seen.max(), seen.min() / size))
-
-
-def middle(values: list[float]) -> tuple[float, float] | None:
-    """The range that holds the middle 95% of the values, if there are any."""
-    if not values:
-        return None
-    low, high = np.percentile(values, [2.5, 97.5], method="nearest").tolist()
-    return low, high

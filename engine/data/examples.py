@@ -41,15 +41,40 @@ def split(labels: Array, share: float, seed: int = 0) -> tuple[Array, Array]:
     return order[trains], order[~trains]
 
 
+def honest_split(
+    labels: Array, share: float, keys: list[Array], times: Array | None = None
+) -> tuple[Array, Array]:
+    """Like `split`, but no key's value is on both sides, and every held-out row is later.
+
+    Rows with no label (−1) are on neither side, nor are those that would break either rule.
+    """
+    rng = np.random.default_rng(0)
+    early = late = labelled = labels >= 0
+    groups = [np.unique(key, return_inverse=True, equal_nan=False)[1] for key in keys]
+    group = min(groups, key=np.max, default=np.arange(len(labels)))  # The coarsest.
+    found, first = np.unique(group[labelled], return_index=True)
+    if times is None:
+        held = found[split(labels[labelled][first], share)[1]]
+    else:
+        cut = np.nanquantile(times[labelled], share, method="higher")
+        after = times >= cut if cut > np.nanmin(times[labelled]) else times > cut
+        early, late = labelled & ~after, labelled & after
+        held = rng.permutation(np.unique(group[late]))[: len(found) // 2]
+    late = late & np.isin(group, held)
+    for key in (group, *groups):
+        early = early & ~np.isin(key, key[late])
+    return rng.permutation(np.flatnonzero(early)), rng.permutation(np.flatnonzero(late))
+
+
 @dataclass(frozen=True)
-class Scale:
+class ZScore:
     """z = (value − mean) / spread. Measure it on training rows only, or held-out rows leak in."""
 
     mean: Array
     spread: Array
 
     @classmethod
-    def of(cls, training: Array) -> "Scale":
+    def of(cls, training: Array) -> "ZScore":
         spread = np.nanstd(training, axis=0)
         return cls(np.nanmean(training, axis=0), np.where(spread > 0, spread, 1))
 

@@ -1,5 +1,6 @@
 """The playground's data sets: points (x, y) on a plane, and the features made from them."""
 
+import csv
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +9,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data import weather
-from engine.data.examples import Examples, Scale, split
-from engine.data.tables import read_table
+from engine.data.examples import Examples, ZScore, split
 
 PENGUINS = Path(__file__).with_name("penguins.csv")
 POINTS = 480
@@ -90,7 +90,7 @@ def dataset(
     """
     xy, labels, names, axes, limits = points(name, classes, noise, seed)
     train, held = split(labels, share, seed)
-    scale = Scale.of(xy[train])
+    scale = ZScore.of(xy[train])
     if callable(features):
         chosen = ["yours"]
     elif isinstance(features, Mapping):
@@ -120,13 +120,12 @@ def points(
         days, labels = weather.season(POINTS, noise, seed)
         return days[:, 1:], labels, list(weather.ACTIVITIES), ("rain", "wind"), ((0, 1), (0, 1))
     if name == "penguins":
-        table = read_table(PENGUINS)
-        xy = np.column_stack(
-            [table.numbers(table.find(f"bill_{w}_mm")) for w in ("length", "depth")]
-        )
-        names, labels = np.unique(table.cells(table.find("species")), return_inverse=True)
-        known, axes = ~np.isnan(xy).any(axis=1), ("bill length, mm", "bill depth")
-        return xy[known], labels[known], names.tolist(), axes, ((30, 60), (12, 22))
+        with PENGUINS.open(encoding="utf-8") as file:
+            rows = csv.DictReader(line for line in file if not line.startswith("#"))
+            birds = [bird for bird in rows if bird["bill_length_mm"] != "NA"]
+        xy = np.array([(bird["bill_length_mm"], bird["bill_depth_mm"]) for bird in birds], float)
+        names, labels = np.unique([bird["species"] for bird in birds], return_inverse=True)
+        return xy, labels, names.tolist(), ("bill length, mm", "bill depth"), ((30, 60), (12, 22))
     if name not in SHAPES or not 2 <= classes <= 6:
         raise ValueError(f"Choose weather, penguins, or 2 to 6 classes of: {', '.join(SHAPES)}.")
     rng = np.random.default_rng([seed, 1])  # Not the stream that splits the points.

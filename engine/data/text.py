@@ -1,18 +1,14 @@
 """Any text, in any language, as a source of examples with one token for each character."""
 
 import sys
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.files import PROSE, DataError, decode, remember_last
 from engine.data.tokens import CONTEXT, Examples, examples_at
 
-MOST_BYTES = 60_000_000
 LEAST_CHARACTERS = 200
 MOST_TOKENS = 3000  # Each token adds a row to the output layer, and so slows every step.
 OTHER = "□"  # Token 0 stands for every character that has no token of its own.
@@ -25,13 +21,10 @@ class Text:
     The alphabet comes from the training stretches alone, with the commonest character first.
     """
 
-    def __init__(self, text: str, name: str = "The text", notes: Sequence[str] = ()) -> None:
-        self.name, self.characters, self.notes = name, len(text), notes
+    def __init__(self, text: str, name: str = "The text") -> None:
+        self.name, self.characters = name, len(text)
         if len(text) < LEAST_CHARACTERS:
-            raise DataError(
-                f"{name} is too short to hold a part out: it needs at least {LEAST_CHARACTERS} "
-                f"characters, and has {len(text)}. Choose a longer text."
-            )
+            raise ValueError(f"A text needs {LEAST_CHARACTERS} characters, not {len(text)}.")
         stretches = 10 * min(max(len(text) // 2000, 1), 10)
         self.length = len(text) // stretches
         starts = np.arange(stretches) * self.length
@@ -72,33 +65,23 @@ class Text:
         picks = rng.integers(self.size, size=count)
         return examples_at(self.stream, self.places(self.training_starts, picks))
 
-    def summary(self) -> str:
-        """What was read, in a sentence or two."""
-        said = f"{self.name}: {self.characters:,} characters, vocabulary {len(self.alphabet):,}."
-        if other := np.mean(self.held_out.targets == 0):
-            said += f" {100 * other:.3g}% of those held out are rare or new, and count as {OTHER}."
-        return " ".join([said, *self.notes])
-
-
-@remember_last
-def load(path: str | Path, *, progress: Callable[[float], object] = lambda share: None) -> Text:
-    """The text in a file. A letter and its accent count as one character, however it was saved."""
-    text, notes = decode(path, MOST_BYTES, PROSE)
-    pieces, start = [], 0
-    while start < len(text):  # Cut at spaces, so that no letter is parted from its accent.
-        end = text.find(" ", start + 1_000_000) + 1 or len(text)
-        pieces.append(unicodedata.normalize("NFC", text[start:end]))
-        progress((start := end) / len(text))
-    del text
-    return Text("".join(pieces), Path(path).name, notes)
+    def distinct(self, count: int, rng: np.random.Generator) -> Examples:
+        """Up to `count` training examples, of which none comes up twice."""
+        picks = rng.choice(self.size, min(count, self.size), replace=False)
+        return examples_at(self.stream, self.places(self.training_starts, picks))
 
 
 @cache
 def manual() -> Text:
+    """Python's manual, as a source."""
+    return Text(manual_prose(), "Python's manual")
+
+
+def manual_prose() -> str:
     """Some English that every Python has: the pages that `help` shows about the language."""
     from pydoc_data.topics import topics
 
     paragraphs = (part for page in topics.values() for part in page.split("\n\n"))
     # Tables and code aren't English, and a repeated paragraph could be both trained and tested on.
     prose = (" ".join(part.split()) for part in paragraphs if part.endswith("."))
-    return Text(" ".join(dict.fromkeys(prose)), "Python's manual")
+    return " ".join(dict.fromkeys(prose))

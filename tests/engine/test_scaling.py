@@ -113,7 +113,7 @@ def test_intervals_keep_narrowing_beyond_the_sample_size():
     def spread(count):
         params, tokens = 10 ** np.random.default_rng(0).uniform(7, 11, (2, count))
         fit = Fit(simulate(BESIROGLU, params, tokens, 0.01))
-        return np.std([law.alpha for law in fit.bootstrap(60)])
+        return np.ptp(fit.interval(fit.law.alpha, [law.alpha for law in fit.bootstrap(60)]))
 
     assert spread(SAMPLE) / spread(16 * SAMPLE) == pytest.approx(4, rel=0.4)
 

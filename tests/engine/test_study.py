@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from engine.scaling import BESIROGLU, Runs, affordable, simulate
 from engine.study import Study, Undetermined
+from tui.importing.verdict import report, summary, verdict
 
 SIZES = np.geomspace(1e7, 1e10, 5)
 MANY = np.geomspace(1e7, 1e10, 12)
@@ -32,12 +33,12 @@ def test_a_near_forecast_is_right_and_carries_no_warning(good):
     guess = good.forecast(1e23)
     assert 6 * guess.params * guess.tokens == pytest.approx(1e23)
     assert guess.low < BESIROGLU.loss(guess.params, guess.tokens) < guess.high
-    assert guess.warning == ""
+    assert "far outside" not in summary(good, 1e23)
 
 
 @pytest.mark.parametrize("budget", [1e26, 1e12])
 def test_a_far_forecast_says_so(good, budget):
-    assert "far outside the runs" in good.summary(budget)
+    assert "far outside the runs" in summary(good, budget)
 
 
 def test_too_few_different_runs_are_refused_however_often_they_repeat():
@@ -47,7 +48,7 @@ def test_too_few_different_runs_are_refused_however_often_they_repeat():
 
 def test_as_many_runs_as_constants_give_no_intervals():
     found = study(SIZES, 20 * SIZES[[2, 0, 4, 1, 3]])
-    assert "only 5 different" in found.verdict
+    assert "only 5 different" in verdict(found)
     assert set(found.intervals.values()) == {None}
 
 
@@ -62,7 +63,7 @@ def test_as_many_runs_as_constants_give_no_intervals():
 def test_a_size_that_cannot_be_told_apart_is_dropped(params, tokens, absent, reason):
     found = study(params, tokens)
     assert {name for name, value in found.constants.items() if value is None} == absent
-    assert reason in found.verdict
+    assert reason in verdict(found)
 
 
 @pytest.mark.parametrize(
@@ -74,28 +75,28 @@ def test_a_size_that_cannot_be_told_apart_is_dropped(params, tokens, absent, rea
 )
 def test_a_table_that_many_laws_fit_gets_no_intervals(params, tokens, reason):
     found = study(params, tokens)
-    assert reason in found.verdict
+    assert reason in verdict(found)
     assert found.forecast(1e21).low is None
 
 
 def test_a_loss_that_ignores_size_leaves_alpha_undetermined():
     found = study(SIZES[:, None], 20 * SIZES, BESIROGLU._replace(A=0))
-    assert "can't determine alpha" in found.verdict
-    assert "beta" not in found.verdict
+    assert "can't determine alpha" in verdict(found)
+    assert "beta" not in verdict(found)
 
 
 def test_a_loss_that_rises_has_no_forecast():
     found = study(SIZES[:, None], 20 * SIZES, BESIROGLU._replace(A=0.01, alpha=-0.2))
-    assert "doesn't clearly fall with more parameters" in found.verdict
+    assert "doesn't clearly fall with more parameters" in verdict(found)
     assert found.forecast(1e21) is None
 
 
 def test_a_pure_power_law_leaves_the_floor_undetermined():
-    assert "the floor E" in Study(Runs(MANY, None, 20 / MANY**0.1)).verdict
+    assert "the floor E" in verdict(Study(Runs(MANY, None, 20 / MANY**0.1)))
 
 
 def test_scattered_runs_are_called_out():
-    assert "misses a typical run" in study(SIZES[:, None], 20 * SIZES, noise=0.2).verdict
+    assert "misses a typical run" in verdict(study(SIZES[:, None], 20 * SIZES, noise=0.2))
 
 
 @settings(max_examples=15, deadline=None)
@@ -103,6 +104,15 @@ def test_scattered_runs_are_called_out():
 def test_pure_noise_is_never_called_determined(seed, count):
     rng = np.random.default_rng(seed)
     runs = Runs(*10 ** rng.uniform(6, 12, (2, count)), rng.uniform(1, 5, count))
-    report = Study(runs).report(1e24, [])
-    assert report["determined"] is False
-    assert list(json.loads(json.dumps(report)))[-1] == "intervals"
+    found = report(Study(runs), 1e24, [])
+    assert found["determined"] is False
+    assert list(json.loads(json.dumps(found)))[-1] == "intervals"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_many_scattered_runs_a_forecast_lies_inside_its_interval(seed):
+    params, tokens = 10 ** np.random.default_rng(seed).uniform(7, 8, (2, 2000))
+    found = Study(simulate(BESIROGLU, params, 20 * tokens, 0.15, seed))
+    guess = found.forecast(1e24)
+    assert guess.low < guess.loss < guess.high
+    assert all(low <= value <= high for _, value, low, high in found.rows())

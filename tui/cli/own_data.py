@@ -1,29 +1,62 @@
 """`classify`, `text` and `fit`: each is one block of a lesson, with its controls set."""
 
+import shlex
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping
 from pathlib import Path
 
 from tui.errors import Refusal
 
-OWN_DATA = {
-    "classify": ("playground/your-table", ("path", "label")),
-    "text": ("language-model/your-text", ("path",)),
-    "fit": ("compute-optimal/your-runs", ("path", "params", "tokens", "loss", "where")),
+BLOCKS = {
+    "classify": "playground/your-table",
+    "text": "language-model/your-text",
+    "fit": "compute-optimal/your-runs",
 }
+# Every control that describes the file has a flag: its value's name, and its help.
+READ_AS = {"read_as": ("NAME=HOW", "settle how the file or a column is read, as in sheet=2024")}
+FLAGS = {
+    "classify": {"label": ("COLUMN", "the column to predict"), **READ_AS},
+    "text": {"encoding": ("NAME", "the file's encoding, such as windows-1250")},
+    "fit": {
+        "params": ("COLUMN", "the column of model sizes, or none"),
+        "tokens": ("COLUMN", "the column of token counts, or none"),
+        "loss": ("COLUMN", "the column of losses"),
+        "where": ("COLUMN=VALUE", "use only these rows; VALUE may also be * or best"),
+        **READ_AS,
+    },
+}
+LISTS = ("read_as", "where")  # These flags add up when they are repeated.
+MOST_OPTIONS = 12
 
 
 def add_flags(classify: ArgumentParser, text: ArgumentParser, fit: ArgumentParser) -> None:
-    classify.add_argument("--label", metavar="COLUMN", help="the column to predict")
-    for name, meaning in (
-        ("params", "model sizes"),
-        ("tokens", "token counts"),
-        ("loss", "losses"),
-    ):
-        fit.add_argument(f"--{name}", metavar="COLUMN", help=f"the column of {meaning}")
-    fit.add_argument("--where", metavar="COLUMN=VALUE", help="use only these rows")
-    for parser in (classify, text, fit):
+    for command, parser in {"classify": classify, "text": text, "fit": fit}.items():
         parser.add_argument("path", metavar="FILE")
+        for name, (value, meaning) in FLAGS[command].items():
+            parser.add_argument(flag(name), action="append", metavar=value, help=meaning)
+
+
+def flag(control: str) -> str:
+    return "--" + control.replace("_", "-")
+
+
+def settings(args: Namespace) -> list[str]:
+    """The block's settings. What isn't given is cleared, since it described some other file."""
+    cleared, given = [], [f"path={args.path}"]
+    for name in FLAGS[args.command]:
+        cleared.append(f"{name}=")
+        if values := getattr(args, name):
+            given.append(f"{name}={'; '.join(values) if name in LISTS else values[-1]}")
+    return [*cleared, *args.set, *given]
+
+
+def with_flags(question: str, setting: str, options: Mapping[str, str]) -> str:
+    """The question, and a line for each answer as it would be typed."""
+    lines = [f"  {flag(setting)} {shlex.quote(value)}  ({why})" for value, why in options.items()]
+    if len(lines) > MOST_OPTIONS:
+        lines[MOST_OPTIONS - 1 : -1] = [f"  ({len(lines) - MOST_OPTIONS:,} more)"]
+    return "\n".join([f"{question} Run it again with one of:", *lines])
 
 
 def run(args: Namespace) -> int:
@@ -31,8 +64,7 @@ def run(args: Namespace) -> int:
     from tui.cli.commands import print_json, run_block
     from tui.course.catalog import Course
 
-    args.target, controls = OWN_DATA[args.command]
-    args.set += [f"{name}={getattr(args, name) or ''}" for name in controls]
+    args.target, args.set = BLOCKS[args.command], settings(args)
     args.lessons = None
     if not args.path or not Path(args.path).expanduser().exists():
         raise Refusal(f"There is no file {args.path!r}. Check its name and folder.")
@@ -41,8 +73,10 @@ def run(args: Namespace) -> int:
 
         return open_app(args)
     outcome = run_block(Course(), args.target, args.set)
-    if outcome.failure:
-        raise Refusal(outcome.failure.message)
+    if failure := outcome.failure:
+        if failure.setting:
+            raise Refusal(with_flags(failure.message, failure.setting, failure.options))
+        raise Refusal(failure.message)
     if args.json:
         print_json(outcome.frame.values)
     else:

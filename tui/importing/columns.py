@@ -1,0 +1,112 @@
+"""What one column of a table holds: numbers, categories, identifiers, dates or nothing of use."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.data.leaks import tells_label
+from tui.importing.answers import on_lines, words
+from tui.importing.categories import case_may_matter, categories
+from tui.importing.dates import DATE, are_stamps, moments
+from tui.importing.numerals import POWERS, is_missing, is_number
+from tui.importing.tables import DataTable
+
+KINDS = dict.fromkeys(["numbers", "categories"], "learn from it") | {"ignored": "leave it out"}
+KINDS |= {"identifier": "keep each one's rows together", "date": "hold out the latest rows"}
+OWNERS = {"patient", "subject", "participant", "person", "user", "customer", "student", "speaker"}
+COUNTERS = {"number", "no", "nr", "num", "index", "row", "#"}
+TIMES = {"date", "datetime", "time", "timestamp", "ts", "created", "updated", "at"}
+# A currency comes first, as in CHF 5 or R$5. Any unit comes last, as in 5 km/h or 5m2.
+MEASURE = re.compile(r"([A-Z]{3} |[A-Z]{1,2}\$)?([-+−\d.,'\s]+)((?![eE].?\d)[°%\w][^\s\d]*\d?)?")
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    kind: str  # One of KINDS, or why it is of no use.
+    values: Array  # (rows,): numbers or times, or else places in `names`. NaN is a gap.
+    names: list[str]
+
+
+def examine(table: DataTable, name: str, labels: Array) -> Column:
+    cells, sample, said = table.cells(name), table.sample(name), table.answers.given(name, KINDS)
+    unit = usual_unit(sample)
+    numeric = sum(is_number(without(unit, cell)) for cell in sample) >= 0.8 * len(sample) > 0
+    if said in ("", "date") and 2 * sum(bool(DATE.match(cell)) for cell in sample) > len(sample):
+        column = Column(name, "date", moments(table, name), [])
+    elif said in ("numbers", "date") or (numeric and not said):
+        bare = [without(unit, cell) for cell in cells] if unit else cells
+        column = Column(name, "numbers", table.numbers(name, bare, small=True), [])
+        gaps = np.flatnonzero(np.isnan(column.values))
+        if odd := [int(table.lines[i]) for i in gaps if not is_missing(cells[i])]:
+            table.notes.append(
+                f"Not a number like the rest, so filled in: {name}, {on_lines(odd)}."
+            )
+    else:
+        codes, names = categories(cells, case_may_matter(cells))
+        column = Column(name, "categories", np.where(codes < 0, np.nan, codes), names)
+    column.kind = said or decide(table, column, sample, labels)
+    return column
+
+
+def usual_unit(cells: list[str]) -> str:
+    """The commonest unit, as in 12 kg or USD 12. The k and M of 12k and 3M are no units."""
+    units = Counter(m[1] or m[3] for m in map(MEASURE.fullmatch, cells) if m and (m[1] or m[3]))
+    unit = max(units, key=units.__getitem__, default="")
+    metric = unit in ("g", "m", "t", "%") and "k" not in units
+    return "" if unit.lower() in POWERS and not metric else unit
+
+
+def without(unit: str, cell: str) -> str:
+    """The cell less its unit. A number in any other unit becomes no number at all."""
+    if unit and (found := MEASURE.fullmatch(cell)):
+        return found[2].strip() if (found[1] or found[3] or unit) == unit else ""
+    return cell
+
+
+def decide(table: DataTable, column: Column, sample: list[str], labels: Array) -> str:
+    """The column's kind, from its name and its values."""
+    name, named, numbers = column.name, set(words(column.name)), column.kind == "numbers"
+    known = column.values[~np.isnan(column.values)]
+    distinct = np.unique(known)
+
+    def ask(question: str, kind: str) -> str:
+        return table.answers.settle(name, question, {k: KINDS[k] for k in (kind, column.kind)})
+
+    if len(known) < len(table) / 4 or len(distinct) == 1:
+        return "constant" if len(known) >= len(table) / 4 else "mostly missing"
+    if column.kind == "date" or all(re.match(r"\d+:\d\d", cell) for cell in sample):
+        happened = column.kind == "date" and not named & {"birth", "birthdate", "born", "dob"}
+        return "date" if happened else "dates or times"
+    owner = named & OWNERS and named <= OWNERS | COUNTERS | {"name", "code"} and len(distinct) > 4
+    called_id = owner or named & {"id", "uuid", "guid"}
+    dated = bool(named & {"date", "timestamp"}) and "to" not in named
+    if numbers and not called_id and (dated or are_stamps(known)):
+        sure = named & TIMES and distinct[0] > 10_000
+        return "date" if sure else ask(f"Is {sample[0]} in {name} a date?", "date")
+    if (distinct != distinct.round()).any():
+        return "numbers"
+    if numbers:
+        counts = len(distinct) == len(known) >= 8 and np.ptp(known) < 1.1 * len(table)
+        serial = name.startswith("column ") and all(re.fullmatch(r"\d{6,}", c) for c in sample)
+        many = (
+            counts
+            or serial
+            or (
+                named & COUNTERS
+                and "of" not in named
+                and words(name)[-1] in COUNTERS
+                and len(distinct) > len(known) / 3
+            )
+        )
+    else:
+        many = len(distinct) > max(5, len(known) / 2)
+    if many or (called_id and len(distinct) > min(10, len(known) - 1)):
+        return "identifier"
+    coded = len(column.names) > 10 and all(re.fullmatch(r"[A-Za-z]+[-_ ]?\d+", c) for c in sample)
+    if called_id or coded or tells_label(column.values, labels, ordered=numbers):
+        return ask(f"Does {name} tell whose row it is, as a patient's number does?", "identifier")
+    return column.kind

@@ -1,0 +1,47 @@
+"""The learner's own text, as a source of examples."""
+
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from engine.data.repeats import without_repeats
+from engine.data.text import LEAST_CHARACTERS, OTHER, Text, manual_prose
+from engine.scaling import OnProgress, quietly
+from tui.importing.answers import Unusable
+from tui.importing.files import decode, encodings, read_bytes
+
+MOST_BYTES = 60_000_000
+
+
+def load_text(
+    path: str, encoding: str = "", progress: OnProgress = quietly
+) -> tuple[Text, dict[str, Any]]:
+    """The text in a file, or else Python's manual; and its `characters` and `notes`."""
+    progress(0)
+    if path:
+        file, data = Path(path).name, read_bytes(path, MOST_BYTES)
+        used = encoding.strip() or encodings(file, data)[0]
+        text, how = decode(file, data, used), f"read as {used}"
+        del data
+    else:
+        file, text, how = "Python's manual", manual_prose(), "until you choose a path"
+    text = unicodedata.normalize("NFC", text)  # A letter and its accent become one character.
+    if len(text) < LEAST_CHARACTERS:
+        raise Unusable(
+            f"{file} is too short to hold a part out: it needs at least {LEAST_CHARACTERS} "
+            f"characters, and has {len(text)}. Choose a longer text."
+        )
+    characters = len(text)
+    notes = [f"{file}: {characters:,} characters, {how}."]
+    if broken := text.count("\ufffd"):
+        notes.append(f"Characters that couldn't be read: {broken:,}.")
+    if len(fresh := without_repeats(text, progress)) < LEAST_CHARACTERS:
+        notes.append("It is one short pattern over and over, so only that pattern is tested.")
+    elif len(fresh) < characters:
+        notes.append(f"Left out {characters - len(fresh):,} that repeat an earlier passage.")
+        text = fresh
+    source = Text(text, file)
+    notes.append(f"A tenth is held out, and the vocabulary is {len(source.alphabet):,}.")
+    if other := (source.held_out.targets == 0).mean():
+        notes.append(f"{100 * other:.3g}% of those held out are rare or new, and count as {OTHER}.")
+    return source, {"characters": characters, "notes": notes}
