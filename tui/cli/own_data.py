@@ -27,7 +27,7 @@ FLAGS = {
     },
 }
 LISTS = ("read_as", "where")  # These flags add up when they are repeated.
-MOST_OPTIONS = 12
+MOST_OPTIONS = 15
 
 
 def add_flags(classify: ArgumentParser, text: ArgumentParser, fit: ArgumentParser) -> None:

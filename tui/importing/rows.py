@@ -19,6 +19,8 @@ SAMPLE = 1000  # The lines that decide the separator and the header.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # How .xlsx, .ods and .xls files begin.
 LATIN = ("Windows-1252", "Windows-1250", "Windows-1254")
+SHARED = re.compile("[ -~€°µäöüßÄÖÜéÉáíóúâîôçë]*")  # All three of those write these alike.
+OTHERS = ("Windows-1251", "cp932", "GB18030", "cp949", "Big5", "MacRoman")
 NOT_TABLES = {"JSON": r'\A\s*(\[\s*)?\{\s*"', "ARFF": r"(?im)^@attribute\s"}
 
 Record = tuple[int, list[str]]  # A line number, counted from 1, and the cells that start there.
@@ -96,12 +98,13 @@ def find_encoding(file: str, data: bytes, answers: Answers) -> str:
         return likely[0]
     found = islice(re.finditer(rb"[A-Za-z]{0,12}[\x80-\xff][^\0-?]*", data), 10_000)
     sample = b" ".join(dict.fromkeys(match[0] for match in found))
-    readings: dict[str, str] = {}
-    for name in [likely[0], *LATIN, *likely[:12], "Windows-1251", "MacRoman", "utf-8"]:
-        readings.setdefault(sample.decode(name, "replace"), name)
-    if len({sample.decode(name, "replace") for name in (likely[0], *LATIN)}) == 1:
-        return LATIN[0]  # As with ü or é, which all of these write alike.
-    options = {name: text[:40] for text, name in readings.items()}
+    if SHARED.fullmatch(sample.decode(LATIN[0], "replace")) and {*LATIN} & {*likely[:3]}:
+        return LATIN[0]
+    readings = {
+        sample.decode(name, "replace"): name for name in [*likely[:3], *LATIN[::-1], *OTHERS]
+    }
+    options = {readings[text]: text[:40] for text in readings if "\ufffd" not in text}
+    options |= {"utf-8": sample.decode("utf-8", "replace")[:40]}
     return answers.settle("encoding", f"{file} isn't in UTF-8. Which reads rightly?", options)
 
 
