@@ -39,20 +39,20 @@ def label_places(labels: ArrayLike, shape: Shape) -> Array:
     `shape` is that of the scores, (..., classes), and labels that don't fit it are refused.
     """
     labels = np.asarray(labels)
-    one_each = labels.shape == shape[:-1] or (len(shape) == 1 and labels.shape == (1,))
-    if not shape or 0 in shape or not one_each:
-        raise ValueError(
-            "Scores of shape (..., classes) need one label for each example, in shape (...), "
-            f"but the scores have shape {shape} and the labels {labels.shape}."
-        )
-    if labels.dtype.kind not in "iu":
-        raise ValueError(f"Labels are whole class numbers such as 0, 1 and 2, not {labels.dtype}.")
-    return places_in_range(labels.tobytes(), labels.dtype, shape[-1])
+    return checked_places(labels.tobytes(), labels.dtype, labels.shape, shape)
 
 
 @lru_cache(2)  # Training on the whole data set asks about the same labels at every step.
-def places_in_range(label_bytes: bytes, dtype: np.dtype[Any], classes: int) -> Array:
-    labels = np.frombuffer(label_bytes, dtype)
+def checked_places(raw: bytes, dtype: np.dtype[Any], label_shape: Shape, shape: Shape) -> Array:
+    one_each = label_shape == shape[:-1] or (len(shape) == 1 and label_shape == (1,))
+    if not shape or 0 in shape or not one_each:
+        raise ValueError(
+            "Scores of shape (..., classes) need one label for each example, in shape (...), "
+            f"but the scores have shape {shape} and the labels {label_shape}."
+        )
+    if dtype.kind not in "iu":
+        raise ValueError(f"Labels are whole class numbers such as 0, 1 and 2, not {dtype}.")
+    labels, classes = np.frombuffer(raw, dtype), shape[-1]
     try:
         return np.ravel_multi_index((labels, np.arange(labels.size)), (classes, labels.size))
     except ValueError:
