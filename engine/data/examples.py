@@ -53,13 +53,14 @@ def honest_split(
     groups = [np.unique(key, return_inverse=True, equal_nan=False)[1] for key in keys]
     group = min(groups, key=np.max, default=np.arange(len(labels)))  # The coarsest.
     found, first = np.unique(group[labelled], return_index=True)
+    found, first = found[first.argsort()], np.sort(first)  # In the table's own order.
     if times is None:
         held = found[split(labels[labelled][first], share)[1]]
     else:
         cut = np.nanquantile(times[labelled], share, method="higher")
         after = times >= cut if cut > np.nanmin(times[labelled]) else times > cut
         early, late = labelled & ~after, labelled & after
-        held = rng.permutation(np.unique(group[late]))[: len(found) // 2]
+        held = rng.permutation(found[np.isin(found, group[late])])[: len(found) // 2]
     late = late & np.isin(group, held)
     for key in (group, *groups):
         early = early & ~np.isin(key, key[late])

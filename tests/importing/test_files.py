@@ -12,6 +12,7 @@ from engine.data.repeats import without_repeats
 from engine.data.tokens import decode
 from engine.language import held_out_loss
 from engine.ngram import InterpolatedNGram
+from tui.errors import Unclear
 from tui.importing.answers import Unusable
 from tui.importing.files import read_bytes
 from tui.importing.texts import load_text
@@ -71,6 +72,14 @@ def test_utf_8_cut_inside_its_last_character_is_read(write, text):
     source, read = load_text(write(text.encode()[:-1]))
     assert read["characters"] == len(text) - 1
     assert decode(source.stream[:150], source.alphabet) == text[:150]
+
+
+def test_utf_8_with_a_damaged_byte_is_not_taken_for_another_encoding(write):
+    path = write(GERMAN.encode() + b"\xff" + POLISH.encode())
+    with pytest.raises(Unclear) as asked:
+        load_text(path)
+    assert asked.value.setting == "encoding" and "Tür" in asked.value.options["utf-8"]
+    assert "Characters that couldn't be read: 1." in load_text(path, "utf-8")[1]["notes"]
 
 
 def test_a_letter_and_its_accent_are_one_character(write):

@@ -107,6 +107,15 @@ def test_rows_that_share_an_identifier_stay_on_one_side(load, name, form, asks):
     assert data.features == ["a", "b"] and len(held) == 10 and not trained & held
 
 
+def test_a_label_that_alternates_is_found_in_a_long_table(load):
+    assert load({"size": SIZES * 8, "kind": LABELS * 8}).label == "kind"
+
+
+def test_the_order_of_columns_does_not_change_the_split(load):
+    columns = {"a": SIZES * 2, "b": SIZES[::-1] * 2, "label": LABELS * 2}
+    assert_array_equal(load(columns).x, load(dict(reversed(columns.items()))).x[:, ::-1])
+
+
 def test_copies_of_a_row_stay_on_one_side(load):
     trained, held = sides(load({"a": SIZES * 2, "b": SIZES[::-1] * 2, "label": LABELS * 2}))
     assert len(held) == 20 and not trained & held

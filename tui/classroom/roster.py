@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from tui.errors import Refusal, Unclear
-from tui.importing.answers import Answers, Unusable, plain_name, some
-from tui.importing.rows import Record, Records
+from tui.importing.answers import Answers, Unusable, on_lines, plain_name, some
+from tui.importing.rows import Record, Records, is_comment
 
 ACCOUNT = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@-]*")  # Nothing that sshd would read as a pattern.
 # The headings that an account may come from, best first. A name is never one of them.
@@ -27,7 +27,7 @@ def read_roster(path: Path, read_as: str = "") -> dict[str, str]:
     """Each account, and the person's name if there is a column of those."""
     try:
         records = Records(path, Answers(read_as), most_bytes=5_000_000)
-        rows = [(line, cells) for line, cells in records if not cells[0].startswith("#")]
+        rows = [(line, cells) for line, cells in records if not is_comment(cells[0])]
     except Unusable as error:
         raise Refusal(str(error)) from None
     except Unclear as error:
@@ -37,6 +37,10 @@ def read_roster(path: Path, read_as: str = "") -> dict[str, str]:
         entries = from_list(path, rows)
     if not entries:
         raise Refusal(f"{path} lists no accounts. Give one on each line, or a column 'account'.")
+    if blank := [line for line, typed, _ in entries if not typed]:
+        raise Refusal(
+            f"{path}, {on_lines(blank)}: no account is given. Add one, or remove the row."
+        )
     if unknown := [f"{typed[:40]!r} (line {n})" for n, typed, _ in entries if not account(typed)]:
         raise Refusal(
             f"{path}: no such account: {some(unknown)}. Create it first, or fix the roster."

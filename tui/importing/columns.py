@@ -85,28 +85,27 @@ def decide(table: DataTable, column: Column, sample: list[str], labels: Array) -
     called_id = owner or named & {"id", "uuid", "guid"}
     dated = bool(named & {"date", "timestamp"}) and "to" not in named
     if numbers and not called_id and (dated or are_stamps(known)):
-        sure = named & TIMES and distinct[0] > 10_000
+        serials = dated and distinct[0] > 20_000 and distinct[-1] < 60_000  # A spreadsheet's days.
+        sure = serials or (named & TIMES and are_stamps(known))
         return "date" if sure else ask(f"Is {sample[0]} in {name} a date?", "date")
     if (distinct != distinct.round()).any():
         return "numbers"
-    if numbers:
-        counts = len(distinct) == len(known) >= 8 and np.ptp(known) < 1.1 * len(table)
-        serial = name.startswith("column ") and all(re.fullmatch(r"\d{6,}", c) for c in sample)
-        many = (
-            counts
-            or serial
-            or (
-                named & COUNTERS
-                and "of" not in named
-                and words(name)[-1] in COUNTERS
-                and len(distinct) > len(known) / 3
-            )
-        )
-    else:
-        many = len(distinct) > max(5, len(known) / 2)
-    if many or (called_id and len(distinct) > min(10, len(known) - 1)):
+    if len(distinct) > max(5, len(known) / 3) and is_numbering(table, column, known, sample):
+        return "identifier"
+    if called_id and len(distinct) > min(10, len(known) - 1):
         return "identifier"
     coded = len(column.names) > 10 and all(re.fullmatch(r"[A-Za-z]+[-_ ]?\d+", c) for c in sample)
     if called_id or coded or tells_label(column.values, labels, ordered=numbers):
         return ask(f"Does {name} tell whose row it is, as a patient's number does?", "identifier")
     return column.kind
+
+
+def is_numbering(table: DataTable, column: Column, known: Array, sample: list[str]) -> bool:
+    """Whether a column of many different values only tells the rows apart."""
+    different = len(np.unique(known))
+    if column.kind == "categories":
+        return different > len(known) / 2
+    rising = column.name == table.names[0] and len(known) >= 30 and (np.diff(known) > 0).all()
+    dense = different == len(known) >= 8 and np.ptp(known) < 1.1 * len(table)
+    long = column.name.startswith("column ") and len({*map(len, sample)}) == 1 and known.min() > 1e5
+    return bool(rising or dense or long or COUNTERS & {*words(column.name)[-1:]})

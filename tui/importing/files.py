@@ -3,11 +3,17 @@
 import gzip
 import re
 import zlib
+from itertools import islice
 from pathlib import Path
 
 import chardet
 
 from tui.importing.answers import Unusable
+
+WHICH = "{} isn't in UTF-8. Which of these reads rightly?"
+USUAL = ("Windows-1252", "Windows-1250", "Windows-1254")
+OTHERS = ("Windows-1251", "cp932", "GB18030", "cp949", "Big5", "MacRoman")
+SHARED = re.compile("[ -~€°µäöüßÄÖÜéÉáíóúâîôçë]*")  # All of USUAL write these alike.
 
 
 def read_bytes(path: str | Path, most: int) -> bytes:
@@ -31,14 +37,26 @@ def read_bytes(path: str | Path, most: int) -> bytes:
     return data
 
 
-def encodings(file: str, data: bytes) -> list[str]:
-    """The encodings that could have made these bytes, likeliest first."""
-    found = chardet.detect_all(
-        data, ignore_threshold=True, max_bytes=len(data) + 1, prefer_superset=True
-    )
-    if found[0]["encoding"] is None:
+def encodings(file: str, data: bytes, given: str, prose: bool = False) -> dict[str, str]:
+    """The sensible encodings for these bytes, with a few words as each one reads them.
+
+    Unicode shows itself, and so does the encoding of prose. A table has too few words to go by.
+    """
+    if given or (data.isascii() and b"\0" not in data[:100]):
+        return {given or "utf-8": ""}
+    guesses = chardet.detect_all(data, True, max_bytes=len(data) + 1, prefer_superset=True)
+    if guesses[0]["encoding"] is None:
         raise Unusable(f"{file} is binary, and not text. Save it as plain text or CSV.")
-    return [str(guess["encoding"]) for guess in found]
+    likely = [str(guess["encoding"]) for guess in guesses[:3]]
+    if likely[0].lower().startswith("utf") or (prose and guesses[0]["confidence"] > 0.05):
+        return {likely[0]: ""}
+    found = islice(re.finditer(rb"[A-Za-z]{0,12}[\x80-\xff][^\0-?]*", data), 10_000)
+    sample = b" ".join(dict.fromkeys(match[0] for match in found))
+    if SHARED.fullmatch(sample.decode(USUAL[0], "replace")) and {*USUAL} & {*likely}:
+        return {USUAL[0]: ""}
+    names = {sample.decode(name, "replace"): name for name in [*likely, *USUAL[::-1], *OTHERS]}
+    options = {name: text[:40] for text, name in names.items() if "\ufffd" not in text}
+    return options | {"utf-8": sample.decode("utf-8", "replace")[:40]}
 
 
 def decode(file: str, data: bytes, encoding: str) -> str:

@@ -13,7 +13,7 @@ from engine.data.plane import PENGUINS, Plane
 from engine.scaling import OnProgress, quietly
 from tui.errors import Unclear
 from tui.importing.answers import Unusable, plain_name, some
-from tui.importing.categories import case_may_matter, categories, spelling
+from tui.importing.categories import case_may_matter, categories
 from tui.importing.columns import KINDS, Column, examine
 from tui.importing.tables import DataTable, read_table
 
@@ -21,7 +21,6 @@ MOST_CLASSES, MOST_NUMBERS, FEWEST_ROWS = 50, 100_000_000, 6
 SHARE = 0.75  # Of the rows, for training.
 FEW = 20  # A class with fewer rows than this holds out too few to be judged by.
 LABEL_NAMES = {"class", "outcome", "diagnosis", "survived", "churn", "species", "quality"}
-AMOUNT = re.compile(r"[-+]?\d*[.,]\d+|\d{4}.*")  # A measurement, a year or a date.
 
 
 @dataclass(frozen=True)
@@ -86,12 +85,13 @@ def find_label(table: DataTable) -> str:
     """The one column that is named as a label, or else the only one that could hold classes."""
     possible = {}
     for name in table.names:
-        values = sorted(set(map(spelling, sample := table.sample(name))))
-        if 2 <= len(values) <= min(2 * MOST_CLASSES, len(sample) / 2):
+        sample = table.sample(name)
+        values = categories(sample, case_may_matter(sample))[1]
+        if 2 <= len(values) <= min(MOST_CLASSES, len(sample) / 2):
             possible[name] = values
     named = [name for name in table.names if plain_name(name) in ("label", "target")]
     usual = [name for name in possible if plain_name(name) in LABEL_NAMES]
-    whole = [name for name in possible if not any(map(AMOUNT.fullmatch, possible[name]))]
+    whole = [name for name in possible if not are_amounts(possible[name])]
     if len(found := named or usual or whole) == 1:
         return found[0]
     if not possible:
@@ -99,6 +99,12 @@ def find_label(table: DataTable) -> str:
     order = sorted(possible, key=lambda name: (name not in found, name != table.names[-1]))
     options = {name: some(possible[name], 3) for name in order}
     raise Unclear(f"Which column of {table.file} should be predicted?", "label", options)
+
+
+def are_amounts(values: list[str]) -> bool:
+    """Whether these are measurements, years or dates. Numbered classes count from 0 or 1."""
+    many = len(values) > 10 and values[0].isdecimal() and values[0] not in ("0", "1")
+    return many or any(re.fullmatch(r"[-+]?\d*[.,]\d+|\d{4}[-/.\d]*", value) for value in values)
 
 
 def read_labels(table: DataTable, name: str) -> tuple[Array, list[str]]:

@@ -12,15 +12,12 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from tui.importing.answers import Answers, Unusable
-from tui.importing.files import decode, encodings, read_bytes
+from tui.importing.files import WHICH, decode, encodings, read_bytes
 
 MOST_BYTES, MOST_ROWS = 150_000_000, 1_000_000
 SAMPLE = 1000  # The lines that decide the separator and the header.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # How .xlsx, .ods and .xls files begin.
-LATIN = ("Windows-1252", "Windows-1250", "Windows-1254")
-SHARED = re.compile("[ -~€°µäöüßÄÖÜéÉáíóúâîôçë]*")  # All three of those write these alike.
-OTHERS = ("Windows-1251", "cp932", "GB18030", "cp949", "Big5", "MacRoman")
 NOT_TABLES = {"JSON": r'\A\s*(\[\s*)?\{\s*"', "ARFF": r"(?im)^@attribute\s"}
 
 Record = tuple[int, list[str]]  # A line number, counted from 1, and the cells that start there.
@@ -36,7 +33,9 @@ class Records:
             sheet, text = worksheet(self.file, data, answers)
             self.form = f"from sheet {sheet}"
         else:
-            encoding = answers.given("encoding") or find_encoding(self.file, data, answers)
+            encoding, *rivals = options = encodings(self.file, data, answers.given("encoding"))
+            if rivals:
+                encoding = answers.settle("encoding", WHICH.format(self.file), options)
             sheet, text = "", decode(self.file, data, encoding)
         del data
         for kind, sign in NOT_TABLES.items():
@@ -89,23 +88,6 @@ class Records:
 
 def is_comment(line: str) -> bool:
     return re.match(r"(#+|%+|//)(?![\dA-Fa-f]{6}\b)|```", line) is not None  # Not #ff0000.
-
-
-def find_encoding(file: str, data: bytes, answers: Answers) -> str:
-    """Unicode shows itself. For the rest, a table's few words are too little to go by."""
-    likely = ["utf-8"] if data.isascii() and b"\0" not in data[:100] else encodings(file, data)
-    if likely[0].lower().startswith("utf"):
-        return likely[0]
-    found = islice(re.finditer(rb"[A-Za-z]{0,12}[\x80-\xff][^\0-?]*", data), 10_000)
-    sample = b" ".join(dict.fromkeys(match[0] for match in found))
-    if SHARED.fullmatch(sample.decode(LATIN[0], "replace")) and {*LATIN} & {*likely[:3]}:
-        return LATIN[0]
-    readings = {
-        sample.decode(name, "replace"): name for name in [*likely[:3], *LATIN[::-1], *OTHERS]
-    }
-    options = {readings[text]: text[:40] for text in readings if "\ufffd" not in text}
-    options |= {"utf-8": sample.decode("utf-8", "replace")[:40]}
-    return answers.settle("encoding", f"{file} isn't in UTF-8. Which reads rightly?", options)
 
 
 def worksheet(file: str, data: bytes, answers: Answers) -> tuple[str, str]:

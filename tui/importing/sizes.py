@@ -109,7 +109,7 @@ def check_units(table: DataTable, columns: dict[str, str], values: dict[str, Arr
     if table.names[3:] == ["flop", "width", "seed", "dataset"]:
         return  # The course's own list of runs is in plain units, however small.
     ratio = np.median(values["tokens"] / values["params"]) if len(columns) == 3 else 20
-    too_small = {"params": ratio > 1e5, "tokens": ratio < 0.01, "flop": ratio < 0.01}
+    too_small = {"params": ratio > 1e4, "tokens": ratio < 0.1, "flop": ratio < 0.1}
     for role, name in columns.items():
         low, high = LIKELY.get(role, (0, np.inf))
         if values[role].min() < low or values[role].max() > high or too_small.get(role):

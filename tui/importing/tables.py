@@ -41,7 +41,9 @@ class DataTable:
 
     def sample(self, name: str) -> list[str]:
         """Some of the cells that aren't missing, from all along the column."""
-        return [cell for cell in self.cells(name)[:: 1 + len(self) // 500] if not is_missing(cell)]
+        cells = self.cells(name)
+        rows = np.random.default_rng(0).choice(len(cells), min(len(cells), 500), replace=False)
+        return [cells[row] for row in np.sort(rows) if not is_missing(cells[row])]
 
     def find(self, wanted: str) -> str:
         """The column with this name in any case or spacing, or with this number, from 1."""

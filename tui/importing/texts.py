@@ -7,8 +7,9 @@ from typing import Any
 from engine.data.repeats import without_repeats
 from engine.data.text import LEAST_CHARACTERS, OTHER, Text, manual_prose
 from engine.scaling import OnProgress, quietly
+from tui.errors import Unclear
 from tui.importing.answers import Unusable
-from tui.importing.files import decode, encodings, read_bytes
+from tui.importing.files import WHICH, decode, encodings, read_bytes
 
 MOST_BYTES = 60_000_000
 
@@ -20,7 +21,9 @@ def load_text(
     progress(0)
     if path:
         file, data = Path(path).name, read_bytes(path, MOST_BYTES)
-        used = encoding.strip() or encodings(file, data)[0]
+        used, *rivals = options = encodings(file, data, encoding.strip(), prose=True)
+        if rivals:
+            raise Unclear(WHICH.format(file), "encoding", options)
         text, how = decode(file, data, used), f"read as {used}"
         del data
     else:
