@@ -1,5 +1,6 @@
 import pickle
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,9 +18,15 @@ SIZES = np.random.default_rng(0).normal(size=N).round(4).tolist()
 LABELS = ["cat", "dog"] * (N // 2)
 
 
+def flat(*arguments):
+    """The examples, and how they were read, as the attributes of one object."""
+    data, read = load_table(*arguments)
+    return SimpleNamespace(**vars(data), **read, baseline=data.baseline)
+
+
 @pytest.fixture
 def load(write):
-    return lambda columns, label="", read_as="": load_table(write(columns), label, read_as)
+    return lambda columns, label="", read_as="": flat(write(columns), label, read_as)
 
 
 def sides(data):
@@ -28,11 +35,11 @@ def sides(data):
 
 
 def test_no_file_means_the_penguins():
-    data = load_table("")
+    data = flat("")
     assert (data.rows, data.label) == (344, "species")
     assert data.classes == {"Adelie": 152, "Chinstrap": 68, "Gentoo": 124}
     assert data.baseline == 38 / 86
-    assert load_table("", " SEX ").classes == {"female": 165, "male": 168}
+    assert flat("", " SEX ").classes == {"female": 165, "male": 168}
 
 
 @pytest.mark.parametrize(
@@ -175,7 +182,7 @@ def test_no_key_or_time_crosses_the_split(seed, first, second, dated):
 
 
 def test_what_is_loaded_can_be_kept():
-    data = load_table("")
+    data, _ = load_table("")
     assert_array_equal(pickle.loads(pickle.dumps(data)).inputs(data.xy), data.inputs(data.xy))
 
 

@@ -107,7 +107,8 @@ def test_compute_in_the_unit_of_its_name(read, name, unit):
 @pytest.mark.parametrize(
     "name",
     ["params (1e6)", "params_m", "Mparams", "N (millions)", "params [x10^6]", "N (M)",
-     "Parameters in millions", "params / 1e+06", "size (M)"],
+     "Parameters in millions", "params / 1e+06", "size (M)",
+     "params (x1 000 000)", "params (000000s)"],
 )  # fmt: skip
 def test_parameters_in_the_unit_of_their_name(read, name):
     assert read(f"{name},tokens,loss\n70,2e9,3.5\n1300,3e10,2.5\n")[0] == TWO

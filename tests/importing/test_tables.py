@@ -116,6 +116,8 @@ def test_utf_8_is_never_taken_for_another_encoding(read, form):
         ([["Exported", "2024", ""], HEADER, *ROWS], "headings: line 1."),
         ([HEADER, ["-", "-", ""], *ROWS], "headings: line 2."),
         ([["# a", "b", "c", "d"], HEADER, *ROWS], "headings: line 1."),
+        ([["# a", "b", "c"], HEADER, *ROWS], "headings: line 1."),
+        ([HEADER, *ROWS, ["# end", "of", "file"]], "remarks: line 8."),
         ([["measured", "", "seen"], HEADER, *ROWS], "headings: line 1."),
         ([HEADER, ["mm", "", ""], *ROWS], "headings: line 2."),
         ([HEADER, *ROWS[:2], [], HEADER, *ROWS[2:]], "headings: line 5."),
@@ -145,6 +147,13 @@ def test_lines_that_are_not_data_are_skipped_and_reported(read, rows, skipped):
         ("a,b\n1,2,\n3,4,\n", ["a", "b"], 2),
         ("# a b\n1 2\n3 4\n5 6\n7 8\n", ["a", "b"], 4),
         ("| a | b |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n", ["a", "b"], 2),
+        ("% change,b\n1,2\n3,4\n", ["% change", "b"], 2),
+        ("#,b\n1,2\n3,4\n", ["#", "b"], 2),
+        ("id,b\n#1,2\n#3,4\n", ["id", "b"], 2),
+        ("Survey,,\n1,2,3\n4,5,6\n", ["column 1", "column 2", "column 3"], 2),
+        ("a,b,c\n1,,\n1,2,3\n4,5,6\n7,8,9\n", ["a", "b", "c"], 4),
+        ("a,,c\n1,2,3\n4,5,6\n", ["a", "column 2", "c"], 2),
+        ("# by A, B\n1,2,3,4\n5,6,7,8\n", [f"column {n}" for n in (1, 2, 3, 4)], 2),
         ("a,a\n1,2\n", ["a", "a (2)"], 1),
         ("sep=;\na;b\n1;2\n3;4\n", ["a", "b"], 2),
     ],
@@ -168,7 +177,7 @@ def test_columns_are_found_by_name_or_number(read):
         "x",
         "X",
     ]
-    with pytest.raises(Unusable, match=r"no column 'mass'.*1 to 3.*Body Mass"):
+    with pytest.raises(Unusable, match=r"no column 'mass'.*Body Mass"):
         table.find("mass")
 
 

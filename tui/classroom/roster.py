@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tui.errors import Refusal, Unclear
 from tui.importing.answers import Answers, Unusable, on_lines, plain_name, some
-from tui.importing.rows import Record, Records, is_comment
+from tui.importing.rows import COMMENT, Record, Records
 
 ACCOUNT = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.@-]*")  # Nothing that sshd would read as a pattern.
 # The headings that an account may come from, best first. A name is never one of them.
@@ -27,7 +27,7 @@ def read_roster(path: Path, read_as: str = "") -> dict[str, str]:
     """Each account, and the person's name if there is a column of those."""
     try:
         records = Records(path, Answers(read_as), most_bytes=5_000_000)
-        rows = [(line, cells) for line, cells in records if not is_comment(cells[0])]
+        rows = [(line, cells) for line, cells in records if not COMMENT.match(cells[0])]
     except Unusable as error:
         raise Refusal(str(error)) from None
     except Unclear as error:

@@ -47,7 +47,7 @@ class Answers:
     def notes(self) -> list[str]:
         """The answers, once the file is read. One that nothing called for is a mistake."""
         for name, value in sorted(self.unused):
-            raise Unusable(f"{name}={value} says nothing about this file. Correct or remove it.")
+            raise Unusable(f"{name}={value} says nothing about this file. Check its spelling.")
         return [f"As you said, {name} is {value}." for name, value in dict.fromkeys(self.pairs)]
 
 

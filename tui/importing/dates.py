@@ -12,7 +12,8 @@ from tui.importing.tables import DataTable
 
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(
-    r"(?i)(?P<a>\d\d?)(?P<gap>[-/.])(?P<b>\d\d?)(?P=gap)(\d{4}|\d\d)\b(?!\.\d)"
+    r"(?i)(?!\d\.\d\d?\.\d\d\b)"  # A version, such as 1.2.10.
+    r"(?P<a>\d\d?)(?P<gap>[-/.])(?P<b>\d\d?)(?P=gap)(\d{4}|\d\d)\b(?!\.\d)"
     r"|[12]\d{3}([-/.年]\d\d?[-/.月]\d\d?|-[01]\d$)"
     rf"|([a-z]+,? )?(\d\d?\w*\.?[- ])?{MONTH}[- ,.]+(\d\d?[a-z]*,? )?\d{{2,4}}\b"
 )

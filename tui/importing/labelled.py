@@ -1,7 +1,7 @@
 """From a table to examples: choose the label, hold some rows out, and make the features."""
 
 import re
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -23,21 +23,10 @@ FEW = 20  # A class with fewer rows than this holds out too few to be judged by.
 LABEL_NAMES = {"class", "outcome", "diagnosis", "survived", "churn", "species", "quality"}
 
 
-@dataclass(frozen=True)
-class Labelled(Plane):
-    """A table's examples. Its plane is that of the two columns that best part the classes."""
-
-    rows: int  # As read, with or without a label.
-    label: str
-    classes: dict[str, int]
-    columns: dict[str, str]  # What became of each column.
-    notes: list[str]  # What was read, skipped and assumed.
-
-
 def load_table(
     path: str, label: str = "", read_as: str = "", progress: OnProgress = quietly
-) -> Labelled:
-    """The table in a file, or else the penguins, ready to predict the column `label`."""
+) -> tuple[Plane, dict[str, Any]]:
+    """The table in a file, or else the penguins, as examples; and how it was read."""
     table = read_table(path or PENGUINS, read_as, lambda share: progress(share / 2))
     if len(table.names) < 2 or len(table) < FEWEST_ROWS:
         raise Unusable(
@@ -75,20 +64,18 @@ def load_table(
     notes += [f"{what}: {some(items, 8)}." for what, items in lists.items() if items]
     fates = dict.fromkeys(table.names, "the label")
     fates |= {c.name: c.kind if c in used else f"left out: {c.kind}" for c in columns}
-    plane = vars(plane_of(inputs, labels, names, train, held))
-    return Labelled(
-        **plane, rows=len(table), label=target, classes=classes, columns=fates, notes=notes
-    )
+    read = {"rows": len(table), "label": target, "classes": classes, "notes": notes}
+    return plane_of(inputs, labels, names, train, held), read | {"columns": fates}
 
 
 def find_label(table: DataTable) -> str:
     """The one column that is named as a label, or else the only one that could hold classes."""
     possible = {}
     for name in table.names:
-        sample = table.sample(name)
-        values = categories(sample, case_may_matter(sample))[1]
-        if 2 <= len(values) <= min(MOST_CLASSES, len(sample) / 2):
-            possible[name] = values
+        if len(set(cells := table.cells(name))) <= 20 * MOST_CLASSES:  # Allowing for spellings.
+            codes, values = categories(cells, case_may_matter(cells))
+            if 2 <= len(values) <= min(MOST_CLASSES, np.sum(codes >= 0) / 2):
+                possible[name] = values
     named = [name for name in table.names if plain_name(name) in ("label", "target")]
     usual = [name for name in possible if plain_name(name) in LABEL_NAMES]
     whole = [name for name in possible if not are_amounts(possible[name])]

@@ -1,24 +1,27 @@
-"""The one table reader: from a text file or a workbook to rows of cells."""
+"""The one table reader: from a text file or a workbook to rows of cells, and their header."""
 
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
+from statistics import median
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook
 
 from tui.importing.answers import Answers, Unusable
 from tui.importing.files import WHICH, decode, encodings, read_bytes
+from tui.importing.numerals import is_missing, is_number
 
 MOST_BYTES, MOST_ROWS = 150_000_000, 1_000_000
 SAMPLE = 1000  # The lines that decide the separator and the header.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # How .xlsx, .ods and .xls files begin.
 NOT_TABLES = {"JSON": r'\A\s*(\[\s*)?\{\s*"', "ARFF": r"(?im)^@attribute\s"}
+COMMENT = re.compile(r"(#+|%+|//)(?![\dA-Fa-f]+\b)|```")  # But #12 and #ff0000 are data.
 
 Record = tuple[int, list[str]]  # A line number, counted from 1, and the cells that start there.
 
@@ -56,9 +59,8 @@ class Records:
         csv.field_size_limit(MOST_BYTES)
         if separator == " ":
             lines = [line.replace("\t", " ").strip() for line in lines]
-        reader = csv.reader(
-            (f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True
-        )
+        ended = (line + "\n" for line in lines)
+        reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
         start = 0
         for cells in reader:
             if reader.line_num > start + 1:  # A quoted cell holds line breaks, or never ends.
@@ -75,7 +77,7 @@ class Records:
 
     def agreement(self, separator: str) -> float:
         """The share of the first rows that this separator cuts to one width."""
-        lines = (line for line in self.lines if line.strip() and not is_comment(line))
+        lines = (line for line in self.lines if line.strip() and not COMMENT.match(line))
         widths: Counter[int] = Counter()
         with suppress(Unusable):  # Judge by the rows before a fault. The real reading reports it.
             sample = list(islice(lines, SAMPLE))
@@ -86,26 +88,62 @@ class Records:
         return most / max(widths.total(), 1)
 
 
-def is_comment(line: str) -> bool:
-    return re.match(r"(#+|%+|//)(?![\dA-Fa-f]{6}\b)|```", line) is not None  # Not #ff0000.
-
-
 def worksheet(file: str, data: bytes, answers: Answers) -> tuple[str, str]:
     """A sheet's name, and its cells as CSV."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        heights = {name: book.get_sheet_by_name(name).height for name in shown}
-        if not (sheets := {name: f"{rows:,} rows" for name, rows in heights.items() if rows}):
-            raise Unusable(f"{file} is empty. Choose a file with something in it.")
-        name = next(iter(sheets))
+        heights = {name: book.get_sheet_by_name(name).height for name in book.sheet_names}
+        sheets = {name: f"{rows:,} rows" for name, rows in heights.items() if rows}
+        name = next(iter(sheets or heights))
         if len(sheets) > 1 or answers.given("sheet"):
             name = answers.settle("sheet", f"Which sheet of {file} holds the table?", sheets)
         rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
     except CalamineError as error:
         raise Unusable(f"{file} can't be read as a workbook ({error}). Save it as CSV.") from None
-    csv.writer(out := io.StringIO(), lineterminator="\n").writerows(
-        [str(cell).removesuffix(".0") if type(cell) is float else cell for cell in row]
-        for row in rows
-    )
+    cells = ([str(c).removesuffix(".0") if type(c) is float else c for c in row] for row in rows)
+    csv.writer(out := io.StringIO(), lineterminator="\n").writerows(cells)
     return name, out.getvalue()
+
+
+def find_header(records: Records) -> tuple[list[str], int, int]:
+    """The columns' names ("" for none), their line (0 for none), and the data's first line."""
+    rows = list(islice((row for row in records if not COMMENT.match(row[1][0])), SAMPLE))
+    body = [cells for _, cells in rows[len(rows) // 2 :][:100]] or [[""]]  # What data looks like.
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    columns = list(zip(*(cells for cells in body if len(cells) == width), strict=True))
+    numeric = [i for i, cells in enumerate(columns) if share_of_numbers(cells) > 0.5]
+
+    def is_data(cells: list[str]) -> bool:
+        """Whether it has numbers where the data do, or a word that comes again in its column."""
+        pairs = (pair for _, row in rows if row != cells for pair in zip(cells, row, strict=False))
+        numbers = [cells[i] for i in numeric if i < len(cells)]
+        counting = numbers[:3] in ([str(n + i) for i in range(3)] for n in (0, *range(1900, 2100)))
+        recurs = (a == b and not is_missing(a) and not is_number(a) for a, b in pairs)
+        return (share_of_numbers(numbers) >= 0.5 and not counting) or any(recurs)
+
+    # Titles are shorter than the rows, so the first full row is the header or the first example.
+    usual = median(len(cells) - cells.count("") for cells in body)
+    line, names = next((r for r in rows if len(r[1]) - r[1].count("") >= usual), (0, [""]))
+    if is_data(names):  # The header may yet be above it, with a name short or as a comment.
+        above = list(takewhile(lambda row: row[0] < line, records))
+        while above and len(above[-1][1]) == width and is_data(above[-1][1]):
+            line = above.pop()[0]
+        first, (line, names) = line, above[-1] if above else (0, [""])
+        names = names[1:] if names[0] == "#" and len(names) > width else names  # numpy.savetxt's.
+        few = names[0] and len(names) - names.count("") < max(2, width / 2)
+        if few or not line or is_data(names) or (len(names) != width and COMMENT.match(names[0])):
+            return [""] * width, 0, first
+        if len(names) < width - 1:
+            raise Unusable(
+                f"{records.file}, line {line}: the header has {len(names)} names, but the rows "
+                f'have {width} cells. Name every column, and quote any cell such as "1,5".'
+            )
+    if len(names) < width:  # R doesn't name its row names; others end rows with a comma.
+        names = ["", *names] if any(columns[-1]) else [*names, ""]
+    below = (row for row in rows if row[0] > line and not all(map(is_missing, row[1])))
+    return names, line, next((n for n, cells in below if not numeric or is_data(cells)), line + 1)
+
+
+def share_of_numbers(cells: Sequence[str]) -> float:
+    present = [cell for cell in cells if not is_missing(cell)]
+    return sum(map(is_number, present)) / max(len(present), 1)

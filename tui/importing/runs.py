@@ -13,12 +13,6 @@ from tui.importing.numerals import is_number, read_number
 from tui.importing.sizes import check_units, find_columns, read_column
 from tui.importing.tables import DataTable, read_table
 
-EXAMPLE = """params, tokens, loss
-70M, 1.4B, 3.61
-70M, 14B, 3.06
-400M, 8e9, 2.82
-… ten rows or more, with at least three model sizes and three amounts of data."""
-
 CORPORA = {"dataset", "corpus", "data", "tokenizer", "tokeniser", "language", "task", "split"}
 SEVERAL = {"best": "the best run of each size", "*": "all of them, as repeats"}
 

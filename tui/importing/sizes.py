@@ -20,11 +20,12 @@ USUAL = {
     "flop": ("[a-z]{0,4}flops?|compute|pfs? days?", "c|budget"),
 }
 FILLERS = {"num", "number", "of", "count", "total", "model", "train", "training", "seen", "n"}
-DERIVED = {"per", "ratio", "batch", "vocab", "sec", "step", "log", "ln", "log10", "std", "se", "sd"}
+DERIVED = {"per", "ratio", "batch", "vocab", "sec", "step", "log", "ln", "log10"}
+SPREADS = {"std", "stderr", "se", "sd"}
 UNITS = {"ones": 1, "thousands": 1e3, "millions": 1e6, "billions": 1e9, "trillions": 1e12}
 FLOPS = {"FLOP": 1, "GFLOP": 1e9, "TFLOP": 1e12, "PFLOP": 1e15, "EFLOP": 1e18, "PF-days": 8.64e19}
 PREFIXES = POWERS | {"p": 15, "e": 18, "z": 21, "giga": 9, "tera": 12, "peta": 15, "exa": 18}
-UNIT = re.compile(rf"({'|'.join(POWERS)})(s(?<=\w{{4}}))?|x?1e\d+|x?10|\d+|in")
+UNIT = re.compile(rf"({'|'.join(POWERS)})(s(?<=\w{{4}}))?|x?\d\w*|in")
 LIKELY = {"params": (1e3, 1e13), "tokens": (1e3, 1e15), "flop": (1e7, 1e30)}
 NONE = "none"  # Given for a size, this leaves it out of the law.
 
@@ -67,9 +68,9 @@ def named_like(role: str, names: list[str]) -> list[str]:
         roles = [
             other for other in USUAL if re.search(rf"\b({USUAL[other][0]})\b", " ".join(parts))
         ]
-        if role == "loss" and role in roles:  # Beside val_loss, a plain loss may be for training.
-            ranks[1].append(name)
-        elif roles == [role] and not DERIVED & set(parts):
+        if role == "loss" and role in roles and not SPREADS & set(parts):
+            ranks[1].append(name)  # Beside val_loss, a plain loss may be for training.
+        elif roles == [role] and not (DERIVED | SPREADS) & set(parts):
             exact = re.fullmatch(usual, " ".join(word for word in parts if word not in FILLERS))
             ranks[0 if exact else 1].append(name)
         elif re.fullmatch(fallback, " ".join(parts)):
@@ -79,11 +80,13 @@ def named_like(role: str, names: list[str]) -> list[str]:
 
 def unit_in(name: str) -> float:
     """The unit in a name such as Params (M), tokens_billions, N (1e6) or GFLOP, or else 0."""
-    text = " ".join(words(normalize("NFKC", name)))
+    text = " ".join(words(name))
     if re.search(r"\bp\w*( s)? ?days?\b", text):
         return FLOPS["PF-days"]
-    if power := re.search(r"\b(?:x?1e|x?10) ?(\d\d?)\b(?<!00)", text):
-        return 10.0 ** int(power[1])
+    if power := re.search(r"(?i)(?<!\d)(?:1e\+?|10\^|10\*\*)(\d\d?)|10([⁰¹²³⁴-⁹]{1,2})", name):
+        return 10.0 ** int(normalize("NFKC", power[1] or power[2]))
+    if zeros := re.search(r"(?<!\d)1?((?:[, ]?000)+)(?!\d)", name):
+        return 10.0 ** zeros[1].count("0")
     prefix = re.search(rf"\b({'|'.join(PREFIXES)}) ?(flop|param|tok)", text)
     word = prefix or next((m for m in map(UNIT.fullmatch, text.split()) if m and m[1]), None)
     return 10.0 ** PREFIXES[word[1]] if word else 0

@@ -1,7 +1,7 @@
 """A table's named columns, as text or as numbers."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, repeat
@@ -12,9 +12,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.scaling import OnProgress, quietly
 from tui.importing.answers import Answers, Unusable, on_lines, plain_name, some
-from tui.importing.header import find_header
 from tui.importing.numerals import is_missing, is_number, number_in
-from tui.importing.rows import SAMPLE, SEPARATORS, Record, Records, is_comment
+from tui.importing.rows import COMMENT, SAMPLE, SEPARATORS, Record, Records, find_header
 
 MOST_COLUMNS = 1000
 TOO_LONG = "Skipped, with too many cells"
@@ -53,16 +52,10 @@ class DataTable:
                     return name
         if wanted.strip() in map(str, range(1, len(self.names) + 1)):
             return self.names[int(wanted) - 1]
-        raise Unusable(
-            f"{self.file} has no column {wanted!r}. "
-            f"Give a number from 1 to {len(self.names)}, or one of: {some(self.names, 30)}."
-        )
+        raise Unusable(f"{self.file} has no column {wanted!r}. It has: {some(self.names, 30)}.")
 
     def numbers(self, name: str, cells: list[str], small: bool = False) -> Array:
-        """A column's cells as floats, with NaN for any that isn't a number.
-
-        With `small`, a column that is all like 3,125 has decimals, and not thousands.
-        """
+        """A column's cells as floats, or NaN. If `small`, cells all like 3,125 have decimals."""
         mark = MARKS.get(self.answers.given(name, MARKS)) or self.mark(name, cells, small)
         return np.fromiter(map(number_in, cells, repeat(mark)), float, len(cells))
 
@@ -87,8 +80,7 @@ def read_table(path: str | Path, read_as: str = "", progress: OnProgress = quiet
     progress(0)
     records = Records(path, answers := Answers(read_as))
     file, odd = records.file, defaultdict[str, list[int]](list)
-    top = list(islice(records, SAMPLE))
-    names, header, first = find_header(file, top) if top else ([""], 0, 0)
+    names, header, first = find_header(records)
     if len(names) > MOST_COLUMNS:
         raise Unusable(f"{file} has {len(names):,} columns, and the limit is {MOST_COLUMNS:,}.")
     rows = data_rows(records, names, header, first, odd)
@@ -112,11 +104,10 @@ def read_table(path: str | Path, read_as: str = "", progress: OnProgress = quiet
         texts = [text.rpartition("\n")[0] for text in texts]
         odd["Skipped, as totals"].append(lines.pop())
     columns: dict[str, str] = {}
-    seen: Counter[str] = Counter()
     for name, text in zip(names, texts, strict=True):
         if name or text.strip():
-            seen[name := name or f"column {len(columns) + 1}"] += 1
-            columns[name if seen[name] == 1 else f"{name} ({seen[name]})"] = text
+            number = len(columns) + 1
+            columns[f"{name} ({number})" if name in columns else name or f"column {number}"] = text
     notes = [f"{file}: {len(lines):,} rows {records.form}{'' if header else ', with no header'}."]
     notes += [f"{what}: {on_lines(where)}." for what, where in odd.items()]
     return DataTable(file, [*columns], columns, np.array(lines), records.separator, answers, notes)
@@ -128,12 +119,11 @@ def data_rows(
     """The rows of data, each with a cell for every name. `odd` collects the exceptions."""
     width = len(names)
     for line, cells in records:
+        lone = not any(cells[1:]) and not is_number(cells[0]) and (width > 2 or len(cells) < width)
         if line < first or cells == names:
             if line != header:
                 odd["Skipped, as headings"].append(line)
-        elif (len(cells) != width and is_comment(cells[0])) or (
-            not any(cells[1:]) and not is_number(cells[0]) and (width > 2 or len(cells) < width)
-        ):
+        elif lone or cells[0][:2] == "# " or (len(cells) != width and COMMENT.match(cells[0])):
             odd["Skipped, as remarks"].append(line)
         elif any(cells[width:]):
             odd[TOO_LONG].append(line)
