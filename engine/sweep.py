@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.data import names
 from engine.language import BATCH, LanguageModel, held_out_loss, learn, parameter_count
-from engine.scaling import Law, Runs, affordable, short
+from engine.scaling import Law, Runs, affordable, compute, short
 
 BUDGETS = (3e9, 1e10, 3e10)
 WIDTHS = tuple(lead * 2**power for power in range(1, 11) for lead in (2, 3))  # 4, 6, 8, 12, …
@@ -17,7 +17,10 @@ class Run:
 
     `loss` is its held-out loss, and is NaN until `train` has finished. `curve` grows meanwhile:
     the shares of the budget spent, and the mean loss on the fresh batches since the last share.
+    The budget, the width and the seed decide all of it.
     """
+
+    model: LanguageModel  # From the start of `train`.
 
     def __init__(self, budget: float, width: int, seed: int = 0) -> None:
         self.budget, self.width, self.seed = budget, width, seed
@@ -31,11 +34,22 @@ class Run:
         self.loss = float("nan")
         self.curve: tuple[list[float], list[float]] = ([], [])
 
+    @classmethod
+    def with_tokens(cls, tokens: float, width: int, seed: int = 0) -> "Run":
+        """The run whose budget buys this many tokens."""
+        return cls(float(compute(parameter_count(width), tokens)), width, seed)
+
+    @property
+    def effort(self) -> float:
+        """In proportion to its time. Calling NumPy costs as much as 30,000 parameters would."""
+        return self.tokens * (self.params + 30_000)
+
     def train(self) -> Iterator[float]:
         """Spend the budget. Yields the share spent so far: 0 first, and 1 once `loss` is known."""
+        self.model = model = LanguageModel(self.width, seed=self.seed)
+        self.take_curve(([], []))
         yield 0.0
-        source, steps = names.load(), round(self.tokens / BATCH)
-        model, recent = LanguageModel(self.width, seed=self.seed), []
+        source, steps, recent = names.load(), round(self.tokens / BATCH), []
         for seen, loss in learn(model, source, self.tokens, self.seed, reports=steps):
             recent.append(loss)
             if len(recent) > steps / 40:
@@ -46,6 +60,15 @@ class Run:
                 yield seen / BATCH / (steps + 1)
         self.loss = held_out_loss(model, source)
         yield 1.0
+
+    def take_curve(self, curve: tuple[list[float], list[float]]) -> None:
+        """Copy a curve into this run's own lists, which a chart may be following."""
+        self.curve[0][:], self.curve[1][:] = curve
+
+    def take_result(self, twin: "Run") -> None:
+        """Finish at once, with what the same run found earlier, or elsewhere."""
+        self.loss, self.model = twin.loss, twin.model
+        self.take_curve(twin.curve)
 
 
 class Sweep:

@@ -14,13 +14,16 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def state(tmp_path, monkeypatch):
-    """Each test has a state folder of its own, and a known terminal."""
+    """Each test has folders of its own and a known terminal, and fails if the app logs an error."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("TERM", "xterm-256color")
     monkeypatch.setenv("LANG", "C.UTF-8")
     for name in ("NO_COLOR", "COLORTERM", "LC_ALL", "LC_CTYPE", "COLUMNS", "LINES", "VISUAL"):
         monkeypatch.delenv(name, raising=False)
-    return tmp_path / "state" / "logitlab"
+    yield (folder := tmp_path / "state" / "logitlab")
+    if (log := folder / "errors.log").exists():
+        pytest.fail(f"The app met an unexpected error:\n{log.read_text(encoding='utf-8')}")
 
 
 @pytest.fixture

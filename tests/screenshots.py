@@ -7,14 +7,17 @@ from itertools import groupby
 from tests.terminal import APP, ROOT, Terminal
 
 WIDTH, HEIGHT = 9, 19  # Of a cell, in pixels.
-# Fonts leave seams between blocks, so these are drawn: (top, width, height), as shares of a cell.
-BLOCKS = {"▀": (0, 1, 0.5), "▇": (1 / 8, 1, 7 / 8)}
-BLOCKS |= {block: (0, n / 8, 1) for n, block in enumerate("▏▎▍▌▋▊▉█", 1)}
+# Fonts leave seams between blocks, so these are drawn: (left, top, width, height), in cells.
+BLOCKS = {"▀": [(0, 0, 1, 0.5)], "▐": [(0.5, 0, 0.5, 1)], "▕": [(7 / 8, 0, 1 / 8, 1)]}
+BLOCKS |= {block: [(0, 0, n / 8, 1)] for n, block in enumerate("▏▎▍▌▋▊▉█", 1)}
+BLOCKS |= {block: [(0, 1 - n / 8, 1, n / 8)] for n, block in enumerate("▁▂▃▄▅▆▇", 1)}
+for block, quarters in zip("▘▝▖▗▚▞▛▜▙▟", [1, 2, 4, 8, 9, 6, 7, 11, 13, 14], strict=True):
+    BLOCKS[block] = [(i % 2 / 2, i // 2 / 2, 0.5, 0.5) for i in range(4) if quarters >> i & 1]
 DOTS = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]  # Braille's, bit by bit.
 
 
 def training(t):
-    t.see("held_out_loss")
+    t.see("held-out loss")
 
 
 def exercise(t):
@@ -45,8 +48,8 @@ def glyphs(run, y, colour, bold):
     letters = []
     for x, character in run:
         if character in BLOCKS:
-            top, width, height = BLOCKS[character]
-            yield box(x, y + top, width, height, colour)
+            for left, top, width, height in BLOCKS[character]:
+                yield box(x + left, y + top, width, height, colour)
         elif "⠀" <= character <= "⣿":
             dots = (dot for bit, dot in enumerate(DOTS) if ord(character) >> bit & 1)
             yield from (box(x + i / 2, y + j / 4, 0.34, 0.16, colour) for i, j in dots)
@@ -78,7 +81,8 @@ def svg(screen):
 def main():
     for name, (target, size, play) in SCENES.items():
         with tempfile.TemporaryDirectory() as state:
-            env = {"XDG_STATE_HOME": state, "TERM": "xterm-256color", "COLORTERM": "truecolor"}
+            env = {"XDG_STATE_HOME": state, "XDG_CACHE_HOME": state}
+            env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
             with Terminal([*APP, target], size, env | {"LC_ALL": "C.UTF-8", "NO_COLOR": ""}) as t:
                 play(t)
                 path = ROOT / "docs" / "pictures" / f"{name}.svg"

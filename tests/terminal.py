@@ -16,11 +16,11 @@ import pyte
 
 ROOT = Path(__file__).resolve().parents[1]
 APP = [sys.executable, "-m", "tui"]
-PATIENCE = 60  # Only a broken test waits this long.
+PATIENCE = int(os.environ.get("TEST_PATIENCE", "60"))  # Only a broken test waits this long.
 KEYS = {
     "up": "\x1b[A", "down": "\x1b[B", "right": "\x1b[C", "left": "\x1b[D", "home": "\x1b[H",
     "end": "\x1b[F", "enter": "\r", "tab": "\t", "space": " ", "backspace": "\x7f",
-    "pagedown": "\x1b[6~", "escape": "\x1b",
+    "pageup": "\x1b[5~", "pagedown": "\x1b[6~", "escape": "\x1b",
 }  # fmt: skip
 
 

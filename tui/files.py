@@ -4,6 +4,7 @@ import contextlib
 import csv
 import io
 import os
+import re
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,15 +12,20 @@ from pathlib import Path
 from tui.text import clean
 
 
-def replace_file(path: Path, text: str, mode: int = 0o600) -> None:
-    """A reader sees all of the old file or all of the new, whenever the writer dies."""
+def replace_file(path: Path, content: str | bytes, mode: int = 0o600, durable: bool = True) -> None:
+    """A reader sees all of the old file or all of the new, whenever the writer dies.
+
+    If `durable`, that holds through a power cut too.
+    """
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     descriptor, temporary = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
     try:
-        with open(descriptor, "w", encoding="utf-8", errors="replace", newline="") as file:
-            os.fchmod(descriptor, mode)
-            file.write(text)
-            file.flush()
-            os.fsync(descriptor)
+        with open(descriptor, "wb") as file:
+            os.chmod(descriptor if os.chmod in os.supports_fd else temporary, mode)
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(descriptor)
         os.replace(temporary, path)
     except BaseException:
         with contextlib.suppress(OSError):
@@ -37,5 +43,5 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
-    text = clean(cell)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    # Some spreadsheets also start a new cell at a semicolon, whatever the file's separator is.
+    return re.sub(r'(^|[;\n])(?=[\s"]*[-=+@＝＋－＠])', r"\1'", clean(cell))

@@ -86,3 +86,8 @@ def describe(value: Any, most: int = 12) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key}: {describe(item)}" for key, item in value.items())
     return "none" if value is None else one_line(str(value))
+
+
+def counted(count: int, noun: str) -> str:
+    """As in "1 check" or "3 checks"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -65,7 +65,7 @@ def test_a_run_can_be_paused_stepped_and_restarted(app, block):
 def test_pin_zoom_numbers_code_engine_and_help(app):
     t = app("temperature/bars").see("42.6%")
     t.press("f", "end").see("pinned", "42.6%", "34.2%")
-    t.press("z").lose("One dial").press("escape").see("One dial")
+    t.press("z").lose("one division").press("escape").see("one division")
     t.press("t").see("The numbers", "0.426013").press("escape")
     t.press("c").see("slider(1.0, 0.05, 10").press("i").see("def softmax(z: ArrayLike")
     t.press("escape", "escape", "?").see("reset the controls").press("escape").see("One dial")
@@ -113,7 +113,7 @@ def test_a_block_can_be_edited_and_restored(app):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("raise KeyError('oops')", "KeyError: 'oops'"),
+        ("raise KeyError('oops')", "no key 'oops'"),
         ("show(bars(['a'], [1e999 - 1e999]))", "a NaN"),
         ("show(looping=1)\n    while True: pass", "looping 1"),
         ("import os; os.kill(os.getpid(), 9)", "crashed or was killed"),
@@ -146,4 +146,5 @@ def test_a_file_is_chosen_inside_the_app(app, tmp_path):
     rows = [f"{i},{i % 5},{['ant', 'bee'][i > 30]}" for i in range(60)]
     (tmp_path / "my table.csv").write_text("\n".join(["size,age,kind", *rows]))
     t = app("playground/your-table").see("Enter to choose").press("enter").see("Choose a file")
-    t.press("my", "enter").see("my table.csv", "bee")
+    t.press("my", "enter").see("my table.csv", "Enter to choose").press("enter")
+    t.see("Which is right?").press("end", "enter").see("“kind”", "bee")

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from tests.terminal import ROOT
-from tui.lab.launch import THREADS
+from tui.lab.launch import ONE_THREAD
 
 PARTS = {
     "screen": "keys, live curves and start-up, against a stock Textual app",
@@ -38,7 +38,7 @@ def main():
     if unknown := set(parts) - set(PARTS):
         parser.error(f"There is no part {min(unknown)!r}. Choose from: {', '.join(PARTS)}")
 
-    os.environ |= dict.fromkeys(THREADS, "1") | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+    os.environ |= ONE_THREAD | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
     os.environ["COLORTERM"] = "truecolor"
     for name in ("NO_COLOR", "LC_ALL", "COLUMNS", "LINES", "PYTHONDONTWRITEBYTECODE"):
         os.environ.pop(name, None)
@@ -46,8 +46,8 @@ def main():
     print(*processor[:1], f"{os.cpu_count()} cores, Python {platform.python_version()}", sep=", ")
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as state:
-        os.environ["XDG_STATE_HOME"] = state
         for part in parts:
+            os.environ |= dict.fromkeys(("XDG_STATE_HOME", "XDG_CACHE_HOME"), f"{state}/{part}")
             print(f"\n{part}: {PARTS[part]}")
             # A process each, so that no part runs beside what an earlier one loaded or left.
             start = f"from tests.bench.{part} import run; run()"

@@ -73,11 +73,11 @@ async def watch(worker, job):
         elif frame.progress is not None:
             moves.append(perf_counter())
 
-    worker.submit(job, hear)
+    worker.experiment.submit(job, hear)
     await asyncio.wait([waiting := asyncio.create_task(done.wait())], timeout=WATCH)
     waiting.cancel()
     moves.append(perf_counter())
-    worker.cancel()
+    worker.experiment.cancel()
     return [*drawn, moves[-1]][0] - moves[0], max(b - a for a, b in pairwise(moves))
 
 

@@ -122,16 +122,16 @@ def test_a_copy_that_is_stopped_with_the_lock_does_not_hang_another(path):
 def test_rewording_and_reordering_lose_nothing(coin):
     progress = Progress.of(course := Course(coin.parent))
     (question,) = course["coin"].all(Question)
-    progress.of_lesson(course["coin"]).answer(question, question.options[0].text)
+    progress.lesson(course["coin"]).question(question.id).add_answer("Yes, since", right=False)
     progress.store.save()
     head, first, second = coin.read_text().replace("Yes, since", "Yes:").split("\n## ")
     coin.rename(coin.with_name("07-coin.md")).write_text("\n## ".join([head, second, first]))
     course = Course(coin.parent)
-    assert [q.id for q in Progress.of(course).of_lesson(course["coin"]).missed()] == [question.id]
+    assert [q.id for q in Progress.of(course).lesson(course["coin"]).missed()] == [question.id]
 
 
 def test_a_version_1_file_opens_whole(path):
     shutil.copy(sample := Path(__file__).with_name("progress-1.json"), path)
     progress = Progress.of(course := Course())
     assert progress.store.entries() == json.loads(sample.read_text())["entries"]
-    assert progress.of_lesson(course["softmax"]).share_done() == 1
+    assert progress.lesson(course["softmax"]).share_done() == 1

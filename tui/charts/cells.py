@@ -1,10 +1,10 @@
 """Rows of styled text."""
 
-import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console
+from rich.text import Text
 
 from tui.charts.theme import Theme
 from tui.text import clean, one_line, spell
@@ -12,6 +12,8 @@ from tui.text import clean, one_line, spell
 Span = tuple[str, str]
 """Some text and its style."""
 Row = list[Span]
+
+CONSOLE = Console(width=80, height=24)  # Rich asks for one, to wrap text. Nothing is printed on it.
 
 
 def shown(text: str, theme: Theme) -> str:
@@ -47,55 +49,43 @@ def spread(left: Row, right: Row, width: int, style: str = "") -> Row:
     return fit(fit(left, max(0, width - width_of(right)), style) + right, width, style)
 
 
+def rule(left: Row, right: Row, width: int) -> Row:
+    """A line across, with text at its ends. The left gives way."""
+    if right:
+        right = [(" ", ""), *right]
+    if width_of(left) > (room := width - width_of(right) - 1):
+        left = fit(left, room)
+    fill = "─" * max(0, width - width_of(left) - width_of(right) - 1)
+    return fit([*left, (" " + fill, "faint"), *right], width)
+
+
+def indented(
+    rows: list[Row], first: Sequence[Span], rest: Sequence[Span] | None = None
+) -> list[Row]:
+    """`rows` after the prefix `first` on the first, and on the others `rest`, or else spaces."""
+    if rest is None:
+        rest = [(" " * width_of(first), "")] if first else []
+    return [[*(rest if i else first), *row] for i, row in enumerate(rows)]
+
+
 def wrap(
     spans: Iterable[Span],
     width: int,
     theme: Theme,
     first: Sequence[Span] = (),
-    rest: Sequence[Span] = (),
+    rest: Sequence[Span] | None = None,
 ) -> list[Row]:
-    """Anyone's text as wrapped rows, after the prefix `first` on the first and `rest` on others."""
-    room, later = (max(2, width - width_of(prefix)) for prefix in (first, rest))
-    rows: list[Row] = [[]]
-    used, gap = 0, None
-    for word in _words(spans, theme, min(room, later)):
-        size = width_of(word)
-        if word[0][0] == "\n":
-            rows.append([])
-            used, gap, room = 0, None, later
-        elif word[0][0].startswith(" "):
-            gap = word
-        else:
-            if used and used + size + width_of(gap or []) > room:
-                rows.append([])
-                used, room = 0, later
-            elif gap:
-                rows[-1] += gap
-                used += width_of(gap)
-            rows[-1] += word
-            used, gap = used + size, None
-    return [[*(rest if i else first), *_joined(row)] for i, row in enumerate(rows)]
+    """Anyone's text as wrapped rows, `indented` by `first` and `rest`."""
+    text = Text()
+    for piece, style in spans:
+        text.append(spell(clean(piece)) if theme.ascii else clean(piece), style)
+    room = max(2, width - max(width_of(first), width_of(rest or ())))
+    return indented([_spans_of(line) for line in text.wrap(CONSOLE, room)], first, rest)
 
 
-def _words(spans: Iterable[Span], theme: Theme, room: int) -> Iterable[Row]:
-    """Words, gaps and line breaks. A word may change style midway, as in `code`."""
-    word: Row = []
-    for text, style in spans:
-        text = spell(clean(text)) if theme.ascii else clean(text)
-        for piece in re.findall(r"\n| +|[^ \n]+", text):
-            if piece[0] in " \n":
-                yield from [word] if word else []
-                yield [(piece, style)]
-                word = []
-                continue
-            for part in chop_cells(piece, room) if len(piece) * 2 > room else [piece]:
-                if word and width_of(word) + cell_len(part) > room:
-                    yield word
-                    word = []
-                word.append((part, style))
-    yield from [word] if word else []
-
-
-def _joined(row: Row) -> Row:
-    runs = groupby(row, key=lambda span: span[1])
-    return [("".join(text for text, _ in run), style) for style, run in runs]
+def _spans_of(line: Text) -> Row:
+    plain, row, done = line.plain.rstrip(" "), [], 0
+    for start, end, style in sorted(line.spans):
+        row += [(plain[done:start], ""), (plain[start:end], str(style))]
+        done = end
+    return [span for span in (*row, (plain[done:], "")) if span[0]]

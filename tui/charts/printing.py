@@ -1,12 +1,12 @@
 """Drawings as ordinary output, for the commands and for saved scripts."""
 
 import shutil
-import sys
 from collections.abc import Iterable
 
 from rich.color import ColorSystem
 from rich.style import Style
 
+from tui import system
 from tui.charts.cells import Row
 from tui.charts.figures import Frame
 from tui.charts.layout import draw, heights
@@ -21,7 +21,7 @@ SYSTEMS = {24: ColorSystem.TRUECOLOR, 8: ColorSystem.EIGHT_BIT, 4: ColorSystem.S
 def output_theme(ascii: bool = False) -> Theme:
     """The terminal's own 16 colours, which suit its background, or none in a pipe."""
     theme = terminal_theme(ascii)
-    return Theme(depth=min(theme.depth, 4) if sys.stdout.isatty() else 0, ascii=theme.ascii)
+    return Theme(depth=min(theme.depth, 4) if system.is_terminal(1) else 0, ascii=theme.ascii)
 
 
 def print_rows(rows: Iterable[Row], theme: Theme) -> None:

@@ -31,23 +31,28 @@ class ClassFolder:
     learners: dict[str, str]
     """Each account, and the person's name if the roster gave one."""
     lessons: str = ""
+    cores: int = 1
+    """How many cores each learner's sweeps may use."""
 
     @classmethod
     def open(cls, path: Path) -> "ClassFolder":
         try:
             stored, _ = read_json(path / CLASS_FILE)
             learners = {str(account): str(name) for account, name in stored["learners"].items()}
-            return cls(path.resolve(), str(stored["group"]), learners, str(stored["lessons"]))
+            cores = max(int(stored.get("cores", 1)), 1)
+            return cls(
+                path.resolve(), str(stored["group"]), learners, str(stored["lessons"]), cores
+            )
         except FileNotFoundError:
             raise Refusal(
                 f"{path} isn't a class folder. Make it with: logitlab class init"
             ) from None
-        except (ValueError, KeyError, AttributeError) as error:
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise Refusal(f"{path / CLASS_FILE} can't be used: {error}.") from None
 
     def save(self) -> None:
         stored = {"group": self.group, "lessons": self.lessons, "learners": self.learners}
-        write_json(self.path / CLASS_FILE, stored, 0o644)
+        write_json(self.path / CLASS_FILE, {**stored, "cores": self.cores}, 0o644)
 
     def invite(self, target: str, settings: list[str]) -> None:
         """Only the instructors' group can write here, which is what makes it theirs."""

@@ -1,18 +1,16 @@
 """A learner's side of the class: publishing their status, and hearing invitations."""
 
 import contextlib
-import os
-import pwd
 import time
 from pathlib import Path
 from typing import Any
 
+from tui import system
 from tui.classroom.folder import STATUS, ClassFolder, Invitation, write_json
 from tui.errors import Refusal
 from tui.learner.progress import Progress
 
 HEARTBEAT = 10
-SHARED = ("seen", "first", "right", "goal", "score")
 
 
 class ClassMember:
@@ -23,7 +21,7 @@ class ClassMember:
 
     def __init__(self, path: Path, progress: Progress) -> None:
         self.room, self.progress = ClassFolder.open(path), progress
-        account = pwd.getpwuid(os.getuid()).pw_name
+        account = system.account_name()
         if account not in self.room.learners:
             raise Refusal(f"{account} isn't on this class's roster. Ask the instructor to add you.")
         self.path = self.room.path / account / STATUS
@@ -36,24 +34,19 @@ class ClassMember:
 
     def status(self) -> dict[str, Any]:
         """All that instructors see. NOTICE must stay true to it."""
-        progress, entries = self.progress, {}
-        for key, value in progress.store.entries().items():
-            kind = [*key.split("/"), ""][1]
-            if kind in SHARED or kind == "passed":
-                entries[key] = value if kind in SHARED else "yes"
-        if (position := progress.get("position", "")) != self._position:
-            self._position, self._since = position, time.time()
-        lesson, _, exercise = (writing := progress.get("writing", "")).partition("/")
+        progress, exercise = self.progress, self.progress.latest_exercise
+        if progress.position != self._position:
+            self._position, self._since = progress.position, time.time()
         return {
             "connected": not self._left,
-            "position": position,
+            "position": progress.position,
             "since": self._since,
             "hand": self.hand and not self._left,
-            "writing": writing,
-            "code": progress.get(f"{lesson}/draft/{exercise}", "")[:20_000],
-            "failure": progress.get(f"{lesson}/failure/{exercise}", "")[:4000],
-            "fails": progress.get(f"{lesson}/fails/{exercise}", 0),
-            "entries": entries,
+            "writing": progress.writing,
+            "code": (exercise.draft or "")[:20_000],
+            "failure": exercise.last_failure[:4000],
+            "fails": exercise.failures_in_a_row,
+            "entries": progress.shared_entries(),
         }
 
     def attend(self) -> str:

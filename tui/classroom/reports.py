@@ -6,17 +6,25 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 from tui.classroom.folder import STATUS, ClassFolder, read_json
 from tui.classroom.member import HEARTBEAT
 from tui.course.catalog import Course
 from tui.course.model import Exercise, Goal, Lesson, Question
+from tui.errors import Refusal
+from tui.learner.records import BlockRecord, LessonRecord
 
 T = TypeVar("T")
 
 STUCK_FAILS, STUCK_SECONDS = 3, 10 * 60
 SCORE = ("low", "high", "actual", "score")
+
+
+class ReportedEntries(dict[str, Any]):
+    def set(self, key: str, value: Any) -> None:
+        raise TypeError("A learner's report is only ever read.")
 
 
 @dataclass
@@ -27,47 +35,64 @@ class Report:
     written: float = 0
     problem: str = ""
 
-    def get(self, key: str, default: T) -> T:
+    def _field(self, key: str, default: T) -> T:
         value: Any = self.status.get(key)
         return value if type(value) is type(default) else default
 
-    def entry(self, lesson: Lesson, kind: str, id: str) -> Any:
-        return self.get("entries", dict[str, Any]()).get(f"{lesson.id}/{kind}/{id}")
+    @cached_property
+    def _entries(self) -> ReportedEntries:
+        return ReportedEntries(self._field("entries", dict[str, Any]()))
+
+    def lesson(self, lesson: Lesson) -> LessonRecord:
+        return LessonRecord(self._entries, lesson)
+
+    @property
+    def position(self) -> str:
+        return self._field("position", "")[:200]
+
+    @property
+    def writing(self) -> str:
+        """The exercise that they opened last, which `code` and the failures are about."""
+        return self._field("writing", "")[:200]
+
+    @property
+    def code(self) -> str:
+        return self._field("code", "")[:20_000]
+
+    @property
+    def last_failure(self) -> str:
+        return self._field("failure", "")[:4000]
+
+    @property
+    def failures_in_a_row(self) -> int:
+        return min(max(self._field("fails", 0), 0), 9999)
 
     @property
     def connected(self) -> bool:
-        return self.get("connected", False) and abs(time.time() - self.written) < 3 * HEARTBEAT
+        return self._field("connected", False) and abs(time.time() - self.written) < 3 * HEARTBEAT
 
     @property
     def hand(self) -> bool:
-        return self.connected and self.get("hand", False)
+        return self.connected and self._field("hand", False)
 
     @property
     def seconds_on_step(self) -> float:
-        seconds = time.time() - self.get("since", time.time())
+        seconds = time.time() - self._field("since", time.time())
         return seconds if 0 <= seconds < 1e7 else 0
 
     @property
     def stuck(self) -> bool:
         """Several failed checks in a row in this lesson, or a long time on one step."""
-        lesson = self.get("position", "").partition("/")[0]
-        failing = (
-            self.get("writing", "").startswith(f"{lesson}/") and self.get("fails", 0) >= STUCK_FAILS
-        )
+        same_lesson = self.writing.partition("/")[0] == self.position.partition("/")[0]
+        failing = same_lesson and self.failures_in_a_row >= STUCK_FAILS
         return self.connected and (failing or self.seconds_on_step > STUCK_SECONDS)
 
-    def count(self, course: Course, kind: type[Question | Goal | Exercise], entry: str) -> int:
-        """How many of the course's questions, goals or exercises have this entry."""
-        return sum(self.count_in(lesson, kind, entry) for lesson in course)
-
-    def count_in(self, lesson: Lesson, kind: type[Question | Goal | Exercise], entry: str) -> int:
-        parts: list[Question | Goal | Exercise] = lesson.all(kind)
-        return sum(bool(self.entry(lesson, entry, part.id)) for part in parts)
+    def count_done(self, course: Course, kind: type[Question | Goal | Exercise]) -> int:
+        return sum(self.lesson(lesson).count_done(kind) for lesson in course)
 
     def first_choice(self, lesson: Lesson, question: Question) -> str | None:
         """The option that their first answer amounts to, or "" if it was none of them."""
-        given = self.entry(lesson, "first", question.id)
-        if not isinstance(given, str):
+        if not (given := self.lesson(lesson).question(question.id).first_answer):
             return None
         with contextlib.suppress(ValueError):
             if option := question.match(given[:1000]):
@@ -75,8 +100,8 @@ class Report:
         return ""
 
     def capstone(self) -> list[float] | None:
-        result = self.get("entries", dict[str, Any]()).get("capstone/score/commit")
-        numbers = [result.get(name) for name in SCORE] if isinstance(result, dict) else [None]
+        result = BlockRecord(self._entries, "capstone", "commit").score
+        numbers = [result.get(name) for name in SCORE]
         sound: list[float] = [n for n in numbers if isinstance(n, (int, float)) and abs(n) < 1e9]
         return sound if len(sound) == len(SCORE) else None
 
@@ -99,7 +124,19 @@ def read_reports(room: ClassFolder) -> list[Report]:
     return reports
 
 
-def spread(reports: list[Report], lesson: Lesson, question: Question) -> Counter[str]:
+class WatchedClass:
+    """A class as its instructor sees it."""
+
+    def __init__(self, room: ClassFolder, course: Course) -> None:
+        self.room, self.course, self.reports = room, course, read_reports(room)
+
+    def look_again(self) -> None:
+        with contextlib.suppress(Refusal, OSError):
+            self.room = ClassFolder.open(self.room.path)  # Latecomers.
+        self.reports = read_reports(self.room)
+
+
+def first_answers(reports: list[Report], lesson: Lesson, question: Question) -> Counter[str]:
     """How many chose each option first. It holds only the lesson's words, never a learner's."""
     choices = (report.first_choice(lesson, question) for report in reports)
     return Counter(choice for choice in choices if choice is not None)
@@ -125,10 +162,10 @@ def gradebook(course: Course, reports: list[Report]) -> list[list[object]]:
         rows.append([
             report.account, report.name, "self-reported",
             time.strftime("%Y-%m-%d %H:%M", time.localtime(seen)) if seen else "",
-            report.count(course, Exercise, "passed"), report.count(course, Goal, "goal"),
-            report.count(course, Question, "first"),
+            report.count_done(course, Exercise), report.count_done(course, Goal),
+            report.count_done(course, Question),
             sum(report.first_choice(lesson, q) == q.right.text for lesson, q in questions),
             *capstone,
-            *(report.count_in(lesson, Exercise, "passed") for lesson in course), report.problem,
+            *(report.lesson(lesson).count_done(Exercise) for lesson in course), report.problem,
         ])  # fmt: skip
     return rows

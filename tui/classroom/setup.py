@@ -12,7 +12,9 @@ from tui.classroom.folder import CLASS_FILE, DESK, ClassFolder
 from tui.errors import Refusal
 
 
-def init(path: Path, learners: dict[str, str], group: str, lessons: Path | None) -> ClassFolder:
+def init(
+    path: Path, learners: dict[str, str], group: str, lessons: Path | None, cores: int | None
+) -> ClassFolder:
     """Make the class, or add to it. Nobody is removed, and no learner's file is touched."""
     try:
         gid = grp.getgrnam(group).gr_gid
@@ -42,6 +44,7 @@ def init(path: Path, learners: dict[str, str], group: str, lessons: Path | None)
         _make_owned(path / account.pw_name, account.pw_uid, gid, 0o2750)
     room.learners |= {a: name or room.learners.get(a, "") for a, name in learners.items()}
     room.lessons = str(lessons.resolve()) if lessons else room.lessons
+    room.cores = cores or room.cores
     room.save()
     return room
 
@@ -71,7 +74,8 @@ def _make_owned(path: Path, uid: int, gid: int, mode: int) -> None:
 
 def sshd_block(room: ClassFolder) -> str:
     command = [sys.executable, "-P", "-m", "tui", "--class", str(room.path)]
-    command += ["--lessons", room.lessons] if room.lessons else []
+    if room.lessons:
+        command += ["--lessons", room.lessons]
     return f"""\
 # Logit Lab. Learners can run any code as their own account: this is no sandbox.
 Match User {",".join(room.learners)}

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from tui import __version__
+from tui import __version__, system
 from tui.cli import own_data
 from tui.errors import Refusal
 from tui.text import clean, spell
@@ -15,27 +15,36 @@ from tui.text import clean, spell
 RUNS_CODE = "This runs the course's code, without asking."
 
 
-class Parser(argparse.ArgumentParser):
+class CommandParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {clean(message)}\nSee: {self.prog} --help\n")
 
 
-def shared_options() -> Parser:
-    parser = Parser(prog="logitlab", add_help=False)
+def count(typed: str) -> int:
+    if int(typed) < 1:
+        raise ValueError(typed)
+    return int(typed)
+
+
+def shared_options() -> CommandParser:
+    parser = CommandParser(prog="logitlab", add_help=False)
     option = parser.add_argument
     option("--set", action="append", default=[], metavar="NAME=VALUE", help="set a control")
     option("--lessons", type=Path, metavar="FOLDER", help="use the course in FOLDER")
     option("--class", type=Path, metavar="FOLDER", dest="classroom", help="join a class")
+    option("--jobs", type=count, metavar="N", help="cores for a sweep (default: all; 1 in a class)")
     option("--ascii", action="store_true", help="draw with plain ASCII only")
     return parser
 
 
-def parsers() -> dict[str, Parser]:
+def parsers() -> dict[str, CommandParser]:
     """A parser for each command, and under "" the one that opens the app."""
     shared, commands = shared_options(), {}
 
-    def command(name: str, handler: str, summary: str, json: bool = False) -> Parser:
-        parser = Parser(prog=f"logitlab {name}".strip(), description=summary, parents=[shared])
+    def command(name: str, handler: str, summary: str, json: bool = False) -> CommandParser:
+        parser = CommandParser(
+            prog=f"logitlab {name}".strip(), description=summary, parents=[shared]
+        )
         parser.set_defaults(handler=handler, command=name)
         if json:
             parser.add_argument("--json", action="store_true", help="print JSON, without the app")
@@ -45,6 +54,14 @@ def parsers() -> dict[str, Parser]:
     command("list", "commands:list_lessons", "List the lessons and your progress.", json=True)
     run = command("run", "commands:run", f"Print one block's charts. {RUNS_CODE}", json=True)
     run.add_argument("target", metavar="LESSON/BLOCK")
+    test = command("test", "commands:test", f"Check an exercise from a file. {RUNS_CODE}")
+    test.add_argument("target", metavar="LESSON/EXERCISE")
+    test.add_argument("file", type=Path, metavar="FILE")
+    command("runs", "commands:list_runs", "Print your language models' runs, as CSV for fit.")
+    sweep = command("sweep", "sweep:run", "Train a sweep, and add it to your runs.", json=True)
+    sweep.add_argument("--budgets", metavar="FLOP,...", help="default: 3e9,1e10,3e10")
+    sweep.add_argument("--seed", type=int, default=0, metavar="N")
+    sweep.add_argument("--scheduler", metavar="ADDRESS", help="train on this Dask cluster")
 
     own_data.add_flags(
         classify=command("classify", "own_data:run", "Open the playground on a table.", True),
@@ -52,9 +69,12 @@ def parsers() -> dict[str, Parser]:
         fit=command("fit", "own_data:run", "Fit a scaling law to a table of runs.", True),
     )
 
-    new = command("new", "commands:new", "Start a course of your own, with a working example.")
+    for name in ("run", "sweep", "classify", "text", "fit"):
+        commands[name].add_argument("--fresh", action="store_true", help="use no kept result")
+
+    new = command("new", "authoring:new", "Start a course of your own, with a working example.")
     new.add_argument("folder", type=Path, metavar="FOLDER")
-    check = command("check", "commands:check", f"Find a course's problems. {RUNS_CODE}")
+    check = command("check", "authoring:check", f"Find a course's problems. {RUNS_CODE}")
     check.add_argument("folder", type=Path, nargs="?", metavar="FOLDER", help="or a lesson's file")
 
     room = command("class", "classroom:run", "Set up, watch or export a classroom lab.")
@@ -78,6 +98,7 @@ def parsers() -> dict[str, Parser]:
 
 
 def main() -> int:
+    system.print_any_character()
     words, commands = sys.argv[1:], parsers()
     first = next(iter(shared_options().parse_known_args(words)[1]), "")
     name = first if first in commands else ""
@@ -85,8 +106,6 @@ def main() -> int:
         words.remove(name)
     args = commands[name].parse_args(words)
     module, function = args.handler.split(":")
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         status = getattr(import_module(f"tui.cli.{module}"), function)(args)
         sys.stdout.flush()

@@ -1,29 +1,32 @@
-"""The commands that work without the app."""
+"""A learner's commands that work without the app: `list`, `run`, `runs` and `test`."""
 
 import asyncio
-import json
-import math
 import shutil
 import sys
 from argparse import Namespace
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
+from tui.charts.cells import wrap
 from tui.charts.figures import Frame, Table
 from tui.charts.printing import output_theme, print_frame, print_rows
 from tui.charts.tables import table_rows
+from tui.cli.allowance import allowance_for
+from tui.cli.output import print_json, print_notices, show_status
 from tui.course.catalog import Course
-from tui.course.checker import check_course
-from tui.course.model import Exercise, Lesson, Question
+from tui.course.model import Exercise, Question
 from tui.errors import Refusal
-from tui.lab.jobs import BlockJob, Outcome
+from tui.files import csv_text
+from tui.lab.jobs import Allowance, BlockJob, Outcome, Reuse
 from tui.lab.worker import Worker
-from tui.text import one_line
+from tui.learner.drafts import ExerciseDraft, read_code
+from tui.learner.learner import Learner
+from tui.learner.progress import Progress
+from tui.learner.runs import RunList
+from tui.text import counted
 
 
 def list_lessons(args: Namespace) -> None:
-    from tui.learner.progress import Progress
-
     course = Course(args.lessons)
     progress = Progress.of(course)
     lessons = [
@@ -34,12 +37,11 @@ def list_lessons(args: Namespace) -> None:
             "questions": len(lesson.all(Question)),
             "exercises": len(lesson.all(Exercise)),
             "blocks": [step.block.id for step in lesson.steps if step.block],
-            "done": round(progress.of_lesson(lesson).share_done(), 4),
+            "done": round(progress.lesson(lesson).share_done(), 4),
         }
         for lesson in course
     ]
-    for notice in progress.store.take_notices():
-        print(f"logitlab: {one_line(notice)}", file=sys.stderr)
+    print_notices(progress.store.take_notices())
     if args.json:
         return print_json(lessons)
     rows: list[list[Any]] = [
@@ -51,76 +53,90 @@ def list_lessons(args: Namespace) -> None:
     print_rows(table_rows(table, shutil.get_terminal_size().columns, theme), theme)
 
 
+def list_runs(args: Namespace) -> None:
+    runs = RunList()
+    print_notices(runs.store.take_notices())
+    sys.stdout.buffer.write(csv_text(runs.table()).encode())
+
+
 def run(args: Namespace) -> None:
-    outcome = run_block(Course(args.lessons), args.target, args.set)
+    outcome = run_block(Course(args.lessons), args.target, args.set, args)
     if not args.json:
         print_frame(outcome.frame, output_theme(args.ascii))
-    if outcome.failure:
-        raise Refusal(str(outcome.failure))
+    if failure := outcome.failure:
+        choices = "".join(
+            f"\n  --set {failure.setting}={v}  {m}" for v, m in failure.options.items()
+        )
+        raise Refusal(f"{failure}{choices}")
     if args.json:
-        print_json({"values": outcome.frame.values, "printed": outcome.frame.printed})
+        frame, kept = outcome.frame, outcome.reuse is Reuse.ALL
+        print_json({"values": frame.values, "printed": frame.printed, "kept": kept})
+    elif outcome.reuse is not Reuse.NONE:
+        print(f"({outcome.reuse.value} from an earlier run; --fresh computes it again)")
 
 
-def run_block(course: Course, target: str, assignments: list[str]) -> Outcome:
+def run_block(course: Course, target: str, assignments: list[str], args: Namespace) -> Outcome:
     lesson, index, settings = course.opening(target, assignments)
     if lesson.problems:
         raise Refusal(str(lesson.problems[0]))
     if index is None or settings is None:
         blocks = ", ".join(f"{lesson.id}/{s.block.id}" for s in lesson.steps if s.block)
         raise Refusal(f"Name a block to run. This lesson has: {blocks or 'none'}.")
-    return asyncio.run(_finish(lesson.steps[index].experiment(settings)))
+    runs = RunList()
+    job = replace(runs.given_to(lesson.steps[index].experiment(settings)), fresh=args.fresh)
+    try:
+        return asyncio.run(_finish(job, allowance_for(args), runs))
+    finally:
+        show_status("")
+        runs.store.save()
+        print_notices(runs.store.take_notices())
 
 
-async def _finish(job: BlockJob) -> Outcome:
+async def _finish(job: BlockJob, allowance: Allowance, runs: RunList) -> Outcome:
     def on_frame(frame: Frame) -> None:
         if frame.progress is not None:
-            _status(f"running, {frame.progress:.0%} (Ctrl+C stops it)")
+            show_status(f"running, {frame.progress:.0%} (Ctrl+C stops it)")
 
-    worker = Worker()
+    worker = Worker(allowance)
+    worker.on_run = runs.add
     try:
         return await worker.finish(job, on_frame)
     finally:
         worker.close()
-        _status("")
 
 
-def _status(text: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{one_line(text)}", end="", file=sys.stderr, flush=True)
+def test(args: Namespace) -> int:
+    learner = Learner(Course(args.lessons), Worker())
+    lesson, index = learner.course.locate(args.target)
+    steps = lesson.steps if index is None else [lesson.steps[index]]
+    if len(steps := [step for step in steps if step.exercise]) != 1:
+        names = ", ".join(f"{lesson.id}/{exercise.id}" for exercise in lesson.all(Exercise))
+        raise Refusal(f"Name an exercise to test. This lesson has: {names or 'none'}.")
+    code = read_code(args.file)
+    draft = learner.exercise_draft(lesson, steps[0])
+    if displaced := draft.replace_with_file(code):
+        print_notices([f"What you had typed in the app is kept in {displaced}."])
+    outcome = asyncio.run(_check(draft, learner.worker))
+    learner.save()
+    print_notices(learner.take_notices())
+
+    theme, width = output_theme(args.ascii), shutil.get_terminal_size().columns
+    if outcome.frame.printed:
+        print_rows(wrap([(outcome.frame.printed.rstrip(), "")], width, theme), theme)
+    if failure := outcome.failure:
+        rows = wrap([(failure.message, "bad")], width, theme, [("✗ ", "bad")])
+        for label, text in failure.details:
+            rows += wrap([(text, "")], width, theme, [(f"{label:>12}  ", "dim")])
+    else:
+        rows = [[(f"✓ All {counted(len(outcome.answers), 'check')} passed.", "good")]]
+    print_rows(rows, theme)
+    return 1 if outcome.failure else 0
 
 
-def check(args: Namespace) -> int:
-    def on_lesson(lesson: Lesson) -> None:
-        _status(f"checking {lesson.id}")
-
-    course = Course(args.folder or args.lessons)
-    problems = asyncio.run(check_course(course, on_lesson))
-    _status("")
-    for problem in problems:
-        print(one_line(str(problem)))
-    if not problems:
-        count = len(course.ids)
-        print(f"No problems in {count} lesson{'s' * (count != 1)}.")
-    return 1 if problems else 0
-
-
-def new(args: Namespace) -> None:
-    path = args.folder / "01-coin.md"
-    if path.exists():
-        raise Refusal(f"{path} exists already, and was left as it is. Choose another folder.")
-    args.folder.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(Path(__file__).parents[1] / "course" / "example.md", path)
-    print(one_line(f"Wrote {path}. Open it with: logitlab --lessons {args.folder}"))
-
-
-def print_json(value: Any) -> None:
-    print(json.dumps(_finite(value), indent=2))
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity, so they become null."""
-    if isinstance(value, dict):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+async def _check(draft: ExerciseDraft, worker: Worker) -> Outcome:
+    verdict: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+    try:
+        draft.check(verdict.set_result)
+        return await verdict
+    finally:
+        worker.close()

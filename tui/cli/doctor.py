@@ -3,10 +3,9 @@
 import os
 import platform
 import shutil
-import sys
 from argparse import Namespace
 
-from tui import __version__
+from tui import __version__, system
 from tui.charts.cells import Row, wrap
 from tui.charts.printing import print_rows
 from tui.charts.terminal import locale_is_utf8, terminal_theme
@@ -24,7 +23,7 @@ DEPTHS = {24: "millions", 8: "256", 4: "16", 0: "none"}
 
 def run(args: Namespace) -> None:
     theme, (columns, lines) = terminal_theme(args.ascii), shutil.get_terminal_size()
-    terminal = os.isatty(0) and os.isatty(1)
+    terminal = system.is_terminal(0) and system.is_terminal(1)
     facts: dict[str, Row] = {
         "Logit Lab": [(f"{__version__} on Python {platform.python_version()}", "")],
         "TERM": [(os.environ.get("TERM", "not set"), "")],
@@ -50,4 +49,4 @@ def run(args: Namespace) -> None:
     rows = [wrap(row[1:], 999, theme, row[:1])[0] if theme.ascii else row for row in rows] + [[]]
     for text in [text for text, applies in advice.items() if applies] or ["Nothing to change."]:
         rows += wrap([(text, "")], min(columns, 100), theme, [("- ", "")], [("  ", "")])
-    print_rows(rows, theme if sys.stdout.isatty() else Theme(depth=0, ascii=theme.ascii))
+    print_rows(rows, theme if system.is_terminal(1) else Theme(depth=0, ascii=theme.ascii))

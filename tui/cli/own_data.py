@@ -1,11 +1,11 @@
 """`classify`, `text` and `fit`: each is one block of a lesson, with its controls set."""
 
 import shlex
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
+from tui import system
 from tui.errors import Refusal
 
 BLOCKS = {
@@ -61,18 +61,19 @@ def with_flags(question: str, setting: str, options: Mapping[str, str]) -> str:
 
 def run(args: Namespace) -> int:
     from tui.charts.printing import output_theme, print_frame
-    from tui.cli.commands import print_json, run_block
+    from tui.cli.commands import run_block
+    from tui.cli.output import print_json
     from tui.course.catalog import Course
 
     args.target, args.set = BLOCKS[args.command], settings(args)
     args.lessons = None
     if not args.path or not Path(args.path).expanduser().exists():
         raise Refusal(f"There is no file {args.path!r}. Check its name and folder.")
-    if not args.json and sys.stdin.isatty() and sys.stdout.isatty():
+    if not args.json and system.is_terminal(0) and system.is_terminal(1):
         from tui.cli.start import open_app
 
         return open_app(args)
-    outcome = run_block(Course(), args.target, args.set)
+    outcome = run_block(Course(), args.target, args.set, args)
     if failure := outcome.failure:
         if failure.setting:
             raise Refusal(with_flags(failure.message, failure.setting, failure.options))

@@ -6,18 +6,17 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
+from tui import system
 from tui.errors import Refusal
-from tui.lab.launch import Supervisor
+from tui.lab.launch import Launch
 
 if TYPE_CHECKING:
     from tui.charts.theme import Theme
-    from tui.classroom.folder import ClassFolder
-    from tui.course.catalog import Course
 
 
 def take_terminal(ascii: bool, otherwise: str) -> "Theme":
     """Make sure of a terminal, and tell Textual, before it is imported, what that can do."""
-    if not (os.isatty(0) and os.isatty(1)) or os.environ.get("TERM") == "dumb":
+    if not (system.is_terminal(0) and system.is_terminal(1)) or os.environ.get("TERM") == "dumb":
         over_ssh = " Over SSH, connect with ssh -t." if "SSH_CONNECTION" in os.environ else ""
         raise Refusal(f"The app needs a terminal.{over_ssh}\nWithout one, use: {otherwise}")
     from tui.charts.terminal import terminal_theme
@@ -26,57 +25,47 @@ def take_terminal(ascii: bool, otherwise: str) -> "Theme":
     os.environ["TEXTUAL_COLOR_SYSTEM"] = {24: "truecolor", 8: "256"}.get(theme.depth, "standard")
     os.environ["TEXTUAL_DISABLE_KITTY_KEY"] = "1"
     os.environ["TEXTUAL_FPS"] = "500"  # Frames are paced by the worker and by the link instead.
-    for stale in ("COLUMNS", "LINES", *["NO_COLOR"] * bool(theme.depth)):  # An empty one is unset.
-        os.environ.pop(stale, None)
-    gc.disable()  # Until the app is up: importing makes many objects, and no garbage.
+    os.environ.pop("COLUMNS", None)
+    os.environ.pop("LINES", None)
+    if theme.depth:  # Textual would obey even an empty one.
+        os.environ.pop("NO_COLOR", None)
     return theme
 
 
-def open_dashboard(args: Namespace, room: "ClassFolder", course: "Course") -> int:
-    theme = take_terminal(args.ascii, "logitlab class export FOLDER")
-    from tui.app.dashboard import Dashboard
-
-    app = Dashboard(room, course, theme)
-    app.start()
-    return app.return_code or 0
-
-
 def open_app(args: Namespace) -> int:
-    supervisor = Supervisor()
+    launch = Launch()
+    gc.disable()  # Until the app is up: importing makes many objects, and no garbage.
     try:
-        return _open(args, supervisor)
+        return _open(args, launch)
     finally:
-        supervisor.close()
+        launch.end()
 
 
-def _open(args: Namespace, supervisor: Supervisor) -> int:
+def _open(args: Namespace, launch: Launch) -> int:
+    from tui.classroom.member import ClassMember
+    from tui.cli.allowance import allowance_for
     from tui.course.catalog import Course
-    from tui.learner.progress import Progress
+    from tui.lab.worker import Worker
+    from tui.learner.learner import Learner
 
     course = Course(args.lessons)
     if args.set and not args.target:
         raise Refusal("--set needs a block to set, as in: temperature/bars --set temperature=2")
     opening = course.opening(args.target, args.set) if args.target else None
     theme = take_terminal(args.ascii, "logitlab run LESSON/BLOCK, such as run temperature/bars")
-    progress, member = Progress.of(course), None
-    if args.classroom:
-        from tui.classroom.member import ClassMember
-
-        member = ClassMember(args.classroom, progress)
+    learner = Learner(course, Worker(allowance_for(args), launch))
+    member = ClassMember(args.classroom, learner.progress) if args.classroom else None
 
     from tui.app.course_app import LogitLab
-    from tui.lab.worker import Worker
 
-    app = LogitLab(course, progress, Worker(supervisor), theme, opening, member)
+    app = LogitLab(learner, theme, opening, member)
     try:
         app.start()
     finally:
-        progress.store.save()
+        learner.save()
         if member:
             member.leave()
-    if progress.store.unsaved and os.isatty(2):
-        print(
-            f"logitlab: Your latest work couldn't be saved to {progress.store.path}.",
-            file=sys.stderr,
-        )
+    for store in learner.stores:
+        if store.unsaved and system.is_terminal(2):
+            print(f"logitlab: Your latest work couldn't be saved to {store.path}.", file=sys.stderr)
     return app.return_code or 0

@@ -19,21 +19,22 @@ Opening = tuple[Lesson, int | None, Settings | None]
 class Course:
     def __init__(self, source: Path | None = None) -> None:
         """`source` is a folder of lessons or one lesson's file; the bundled course by default."""
-        self.source = source or BUNDLED
-        self.bundled = self.source.resolve() == BUNDLED
+        self._named = source or BUNDLED  # As it was typed, for messages.
+        self.source = self._named.resolve()
+        self.bundled = self.source == BUNDLED
         self._lessons: dict[str, Lesson] = {}
         self._stamps: dict[Path, tuple[int, int]] = {}
         self.paths: dict[str, Path] = {}
         self.problems: list[Problem] = []
         if not self.source.exists():
-            raise Refusal(f"There is no folder {self.source}. Start one with: logitlab new FOLDER")
+            raise Refusal(f"There is no folder {source}. Start one with: logitlab new FOLDER")
         if not self.rescan():
-            raise Refusal(f"{self.source} has no lessons: files such as 01-first.md.")
+            raise Refusal(f"{source} has no lessons: files such as 01-first.md.")
 
     def rescan(self) -> bool:
         """Notice files that were saved, added or removed. Returns whether there were any."""
         try:
-            files = list(self.source.iterdir()) if self.source.is_dir() else [self.source]
+            files = list(self._named.iterdir()) if self._named.is_dir() else [self._named]
             stats = {path: path.stat() for path in files if _is_lesson(path)}
         except OSError:  # An editor is midway through saving.
             return False
@@ -55,6 +56,10 @@ class Course:
     @property
     def ids(self) -> list[str]:
         return list(self.paths)
+
+    def number(self, lesson: Lesson) -> str:
+        """Its place in the course, from 1, or nothing if its file has gone."""
+        return str(self.ids.index(lesson.id) + 1) if lesson.id in self.paths else ""
 
     def __getitem__(self, id: str) -> Lesson:
         if id not in self._lessons:

@@ -3,18 +3,20 @@
 import asyncio
 import contextlib
 import math
-import os
+import tempfile
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
+from tui import system
 from tui.course.catalog import Course
 from tui.course.controls import Code, Settings, Slider, Value
 from tui.course.local_files import local_files
 from tui.course.markup import Finding, misreadings
 from tui.course.model import Block, Claim, Exercise, Goal, Lesson, Problem, Step
-from tui.lab.jobs import Failure, Outcome
+from tui.lab.jobs import Allowance, Failure, Outcome
 from tui.lab.worker import Worker
 from tui.text import describe
 
@@ -26,8 +28,8 @@ SEEDS = (0, 1, 2)
 async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> list[Problem]:
     problems, lessons = list(course.problems), iter(course)
 
-    async def work() -> None:
-        worker = Worker()
+    async def work(cache: Path) -> None:
+        worker = Worker(Allowance(cache))
         try:
             for lesson in lessons:
                 on_lesson(lesson)
@@ -37,8 +39,10 @@ async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> l
         finally:
             worker.close()
 
-    workers = min(os.cpu_count() or 1, 4, len(course.ids))
-    await asyncio.gather(*(work() for _ in range(workers)))
+    workers = min(system.usable_cores(), 4, len(course.ids))
+    # Steps share their work as a learner's would, but nothing comes from an earlier check.
+    with tempfile.TemporaryDirectory(prefix="logitlab-", ignore_cleanup_errors=True) as cache:
+        await asyncio.gather(*(work(Path(cache)) for _ in range(workers)))
     return sorted(set(problems))
 
 

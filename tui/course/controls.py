@@ -56,7 +56,10 @@ class File(Control):
     def parse(self, typed: str) -> Value:
         if len(typed) > 1 and typed[0] == typed[-1] in "'\"":  # As a dragged-in file is pasted.
             typed = typed[1:-1]
-        return self.accept(typed and os.path.abspath(os.path.expanduser(typed)))
+        try:
+            return self.accept(os.path.abspath(os.path.expanduser(typed)) if typed else "")
+        except FileNotFoundError:
+            raise ValueError("The working folder has gone. Give the file's whole path.") from None
 
 
 @dataclass
@@ -161,8 +164,11 @@ class Slider(Control):
         return sorted({kind(self.low), kind(self.high), self.default} | inside)
 
     def moved(self, value: Any, by: int) -> Value:
-        ahead = [stop for stop in self.stops[:: 1 if by > 0 else -1] if (stop - value) * by > 0]
-        return ahead[: abs(by)][-1] if ahead else value
+        if by > 0:
+            ahead = [stop for stop in self.stops if stop > value]
+        else:
+            ahead = [stop for stop in reversed(self.stops) if stop < value]
+        return ahead[min(abs(by), len(ahead)) - 1] if ahead else value
 
     def share(self, value: Any) -> float:
         """How far along its track the value is, from 0 to 1."""
@@ -195,6 +201,8 @@ class Code:
         self.controls: dict[str, Control] = {}
         self._calls: dict[str, ast.Call] = {}
         tree = parse_python(source)
+        self.names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        """Every variable and function that it mentions."""
         for node in tree.body:
             match node:
                 case ast.Assign([ast.Name(name)], ast.Call(ast.Name(kind)) as call) if (

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from tui.course.arithmetic import read_answer
 from tui.course.controls import Code, Value
 from tui.importing.numerals import read_number
 from tui.lab.jobs import Attempt, BlockJob
@@ -49,10 +50,11 @@ class Question:
         if self.within is None:
             return next((option for option in self.options if option.text == given), None)
 
+        value, bare = read_answer(given), read_answer(given.strip().rstrip("%"))
+
         def distance(option: Option) -> float:
-            readings = [read_number(given), read_number(given.strip().rstrip("%"))]
-            readings += [readings[1] / 100] if option.text.endswith("%") else []
-            return min(abs(value - read_number(option.text)) for value in readings)
+            readings = [value, bare, bare / 100] if option.text.endswith("%") else [value, bare]
+            return min(abs(reading - read_number(option.text)) for reading in readings)
 
         nearest = min(self.options, key=lambda option: (distance(option), not option.right))
         return nearest if distance(nearest) <= self.within * (1 + 1e-9) else None
@@ -128,10 +130,11 @@ class Step:
 
         `passed` is the learner's answer to the step's exercise, which replaces the solution.
         """
-        code, exercise = edited or self.all(Block)[0].code, self.exercise
+        block, exercise = self.all(Block)[0], self.exercise
+        code = edited or block.code
         attempt = exercise.attempt(passed, seed=0) if exercise else None
         own_code = (edited.source if edited else "") + passed
-        return BlockJob(code.with_settings(settings), attempt, probes, own_code)
+        return BlockJob(code.with_settings(settings), attempt, probes, own_code, block.keep)
 
 
 @dataclass(frozen=True, order=True)

@@ -51,7 +51,7 @@ def plain(value: Any) -> Any:
 
 def as_array(values: Any, dimensions: int, what: str) -> Array:
     values = values.data if isinstance(values, Tensor) else values
-    if isinstance(values, (list, tuple)) and any(isinstance(v, Tensor) for v in values[:1]):
+    if isinstance(values, (list, tuple)) and any(isinstance(v, Tensor) for v in values):
         values = plain(values)
     array = np.asarray(values, dtype=np.float64)
     if array.ndim != dimensions:

@@ -12,7 +12,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from engine.training import Diverged
-from tui.errors import Unclear
+from tui.errors import Refusal, Unclear
 from tui.lab.advice import advice, syntax_advice
 from tui.lab.jobs import Failure
 
@@ -91,6 +91,12 @@ def explain(error: BaseException) -> Failure:
             return Failure(str(error), diverged=True)
         case Unclear():
             return Failure(str(error), setting=error.setting, options=error.options)
+        case Refusal():
+            return Failure(str(error))
+        case ValueError() if type(error.__cause__) is TypeError and "Tensor" in str(
+            error.__cause__
+        ):
+            message = str(error.__cause__)  # NumPy has put its own words over the engine's.
         case SyntaxError():
             message = syntax_advice(error)
             if error.filename in (BLOCK, OWN):

@@ -1,24 +1,47 @@
 """What the app and the worker say to each other."""
 
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from enum import Enum
+from pathlib import Path
+from typing import Any
 
 from tui.charts.figures import Frame
 
+MOST_MEMORY = 2 * 1024**3
+TOO_LARGE = "Stopped at 2 GB of memory. Is an array too large, or a list growing for ever?"
+
 
 @dataclass(frozen=True)
-class BlockJob:
-    """Run a live block, whose controls have been replaced by their values."""
+class Allowance:
+    """What a worker's jobs may use."""
 
-    source: str
-    exercise: "Attempt | None" = None
-    """The step's exercise, with the code that passed it, if any, for the block to call."""
-    probes: tuple[str, ...] = ()
-    """Expressions to evaluate once the block has finished."""
-    own_code: str = ""
-    """Whatever the learner wrote. Jobs share a process only if this is the same."""
+    cache: Path | None = None
+    """The folder for kept results. With none, nothing is kept."""
+    cores: int = 1
 
-    seconds: ClassVar[float] = 10
+
+@dataclass(frozen=True)
+class TrainedRun:
+    """A finished run of a language model, as the learner's list has it."""
+
+    dataset: str
+    path: str
+    """The learner's file that it was trained on, or "" for bundled data."""
+    encoding: str
+    """That file's, if the learner named it."""
+    width: int
+    params: int
+    tokens: float
+    seed: int
+    loss: float
+    curve: list[list[float]]
+    """Pairs of tokens seen, and the loss then."""
+    model: str
+    """The key under which its model was kept."""
+
+    @property
+    def flop(self) -> float:
+        return 6 * self.params * self.tokens
 
 
 @dataclass(frozen=True)
@@ -31,9 +54,31 @@ class Attempt:
     checks: str
     seed: int
     audit: bool = False
-    """Also confirm that the checks catch and name each of the listed mistakes."""
+    """Also look for faults in the checks themselves."""
 
-    seconds: ClassVar[float] = 3
+    @property
+    def seconds(self) -> float:
+        return 30 if self.audit else 3
+
+
+@dataclass(frozen=True)
+class BlockJob:
+    """Run a live block, whose controls have been replaced by their values."""
+
+    source: str
+    exercise: Attempt | None = None
+    """The step's exercise, with the code that passed it, if any, for the block to call."""
+    probes: tuple[str, ...] = ()
+    """Expressions to evaluate once the block has finished."""
+    own_code: str = ""
+    """Whatever the learner wrote. Jobs share a process only if this is the same."""
+    keep: bool = False
+    """Keep the whole outcome."""
+    fresh: bool = False
+    """Use nothing that was kept before."""
+    runs: tuple[TrainedRun, ...] = ()
+    """What `my_runs()` gives."""
+    seconds: float = 10
 
 
 @dataclass(frozen=True)
@@ -42,11 +87,27 @@ class Lookup:
 
     source: str
     own_code: str = ""
-
-    seconds: ClassVar[float] = 10
+    seconds: float = 10
 
 
 Job = BlockJob | Attempt | Lookup
+
+
+class Command(Enum):
+    """For the job that was sent last."""
+
+    PAUSE = "wait at the next show"
+    STEP = "go on to the show after that"
+    RESUME = "go on"
+    CANCEL = "stop"
+
+
+class Reuse(Enum):
+    """How much of an outcome's long work had been kept from before."""
+
+    NONE = ""
+    SOME = "partly kept"
+    ALL = "kept"
 
 
 @dataclass
@@ -73,6 +134,9 @@ class Outcome:
     failure: Failure | None = None
     answers: list[Any] = field(default_factory=list)
     """A value or Failure for each probe, each check that passed, or each source that was found."""
+    reuse: Reuse = Reuse.NONE
+    used_own_code: bool = False
+    """Whether the block's exercise function was the learner's."""
 
 
 def too_long(seconds: float) -> str:

@@ -133,7 +133,7 @@ def graph(
             _formula(node.op, [called(source) for source, _ in node.inputs]),
             [place[source] for source, _ in node.inputs if isinstance(source, Tensor)],
             str(node.shape),
-            _brief(node.data),
+            _brief(node.array),
             "" if node.grad is None else _brief(node.grad),
         )
         for node in order

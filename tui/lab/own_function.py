@@ -30,7 +30,9 @@ def function_for_block(passed: Attempt) -> tuple[Function, bool]:
         return solution, False
     with silenced():
         theirs = define_stoppable(passed.function, passed.own_code, OWN)
-    return _guarded(passed.function, theirs, solution, tolerance, passed.seconds), True
+    guarded: Any = _guarded(passed.function, theirs, solution, tolerance, passed.seconds)
+    guarded.made_from = passed  # All that a kept result's key needs to know of it.
+    return guarded, True
 
 
 @lru_cache(32)

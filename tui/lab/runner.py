@@ -1,27 +1,34 @@
 """The process that runs lesson code, one job after another.
 
-A message from the app raises SIGIO here, so even a loop that never calls `show` is interrupted.
+A thread listens to the app. It interrupts the main one as Ctrl+C would, so that even a loop that
+never calls `show` can be cancelled, or stopped when its time is up.
 """
 
+import _thread
 import contextlib
-import fcntl
 import io
+import multiprocessing
 import os
 import signal
 import sys
+import threading
 import warnings
-from multiprocessing.connection import Connection
-from time import monotonic
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from time import monotonic, process_time
 from typing import Any
 
 import numpy as np
 
+from tui import system
 from tui.charts.figures import Frame, Note
 from tui.lab import makers
-from tui.lab.faults import BLOCK, Cancelled, Halt, execute, explain
+from tui.lab.block import run_block
+from tui.lab.channel import Channel
+from tui.lab.faults import Cancelled, Halt, explain
 from tui.lab.grading import Grader
-from tui.lab.jobs import Attempt, BlockJob, Failure, Job, Lookup, Outcome, too_long
-from tui.lab.own_function import function_for_block
+from tui.lab.jobs import Allowance, Attempt, BlockJob, Command, Job, Lookup, Outcome, too_long
 from tui.lab.sources import engine_sources
 
 FRAME_SECONDS = 0.1
@@ -35,123 +42,153 @@ class Printed(io.StringIO):
         return super().write(text)
 
 
+@dataclass
+class Assignment:
+    """A job, and what the app has said about it since."""
+
+    job: Job
+    commands: "SimpleQueue[Command]" = field(default_factory=SimpleQueue)
+    cancelled: bool = False
+    finished: bool = False
+
+
 class Runner:
-    def __init__(self, app: Connection) -> None:
+    def __init__(self, app: Channel) -> None:
         self.app = app
-        self.waiting: list[Job | None] = []  # None only cancels the job before it.
-        self.interruptible = False
-        self.scope: dict[str, Any] = {}
+        self.allowance: Allowance = app.receive()
+        self.assignments: SimpleQueue[Assignment] = SimpleQueue()
+        self.performance: Performance | None = None
 
     def serve(self) -> None:
-        signal.signal(signal.SIGIO, self.listen)
-        signal.signal(signal.SIGPROF, self.time_up)
-        fcntl.fcntl(self.app, fcntl.F_SETOWN, os.getpid())
-        fcntl.fcntl(self.app, fcntl.F_SETFL, fcntl.fcntl(self.app, fcntl.F_GETFL) | os.O_ASYNC)
         warnings.simplefilter("ignore")
+        sys.setswitchinterval(0.001)  # So that a busy job soon lets the listener in.
+        signal.signal(signal.SIGINT, self.interrupt)
+        threading.Thread(target=self.listen, daemon=True).start()
         while True:
-            job = self.waiting.pop(0) if self.waiting else self.receive()
-            if isinstance(job, Job):
-                self.app.send(self.run(job))
+            assignment = self.assignments.get()
+            self.performance = Performance(assignment, self.app, self.allowance)
+            outcome = self.performance.run()
+            self.performance, assignment.finished = None, True
+            self.app.send(outcome)
+            for child in multiprocessing.active_children():
+                child.kill()
 
-    def receive(self) -> Any:
+    def listen(self) -> None:
+        latest: Assignment | None = None
         try:
-            return self.app.recv()
-        except (EOFError, OSError):
-            os._exit(0)
+            while True:
+                if not self.app.has_message(0.1 if latest and not latest.finished else None):
+                    _thread.interrupt_main()  # To look at the time.
+                elif isinstance(message := self.app.receive(), Job):
+                    self.assignments.put(latest := Assignment(message))
+                elif latest:
+                    latest.cancelled = message is Command.CANCEL
+                    latest.commands.put(message)
+                    _thread.interrupt_main()
+        finally:
+            system.end_family(os.getpid())
 
-    def run(self, job: Job) -> Outcome:
-        self.seconds, self.paused, self.due = job.seconds, False, 0.0
-        self.frame = Frame()
-        self.unsent: tuple[Any, Any, Any] | None = None
-        self.printed = sys.stdout = sys.stderr = Printed()
+    def interrupt(self, *_: object) -> None:
+        if self.performance:
+            self.performance.stop_if_due()
+
+
+class Performance:
+    """One job as it runs: its frames, its output and its limits."""
+
+    def __init__(self, assignment: Assignment, app: Channel, allowance: Allowance) -> None:
+        self.assignment, self.job = assignment, assignment.job
+        self.app, self.allowance = app, allowance
+        self.frame, self.printed = Frame(), Printed()
+        self.unsent: tuple[Any, Any, Any] | None = None  # The arguments of a skipped `show`.
+        self.next_frame = 0.0
+        self.deadline = process_time() + self.job.seconds
+        self.paused = self.interruptible = False
+
+    def run(self) -> Outcome:
+        sys.stdout = sys.stderr = self.printed
         sys.stdin = io.StringIO()
         outcome = Outcome()
         try:
             try:
-                signal.setitimer(signal.ITIMER_PROF, job.seconds, 0.2)
-                self.resume_listening()
+                self.interruptible = True
+                self.stop_if_due()
                 with np.errstate(all="ignore"):
-                    outcome = self.perform(job)
+                    outcome = self.perform()
             finally:
                 self.interruptible = False
         except Cancelled:
-            self.unsent, self.frame = None, Frame()
+            return outcome
         except BaseException as error:
             outcome.failure = explain(error)
-            if outcome.failure.diverged:
-                self.unsent = self.unsent and (self.unsent[0], {}, self.unsent[2])
-                with contextlib.suppress(Exception):  # The model may be too broken to draw.
-                    self.catch_up()
-            if self.frame.progress is not None and all(type(f) is Note for f in self.frame.figures):
-                self.frame.figures = []  # "Reading…" is no longer true.
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        self.scope.clear()  # Its functions refer back to it, so its arrays would linger.
-        outcome.frame = self.frame
+            outcome.frame = self.frame_at_failure(outcome.failure.diverged)
         outcome.frame.printed = self.printed.getvalue()
         return outcome
 
-    def perform(self, job: Job) -> Outcome:
-        match job:
+    def perform(self) -> Outcome:
+        match self.job:
             case Attempt():
-                return Grader(job).grade()
+                return Grader(self.job).grade()
             case Lookup():
-                return Outcome(answers=engine_sources(job.source))
+                return Outcome(answers=engine_sources(self.job.source))
             case BlockJob():
-                scope = self.scope = {**makers.MAKERS, "show": self.show}
-                if job.exercise:
-                    scope[job.exercise.function], _ = function_for_block(job.exercise)
-                execute(job.source, BLOCK, scope)
-                self.catch_up()
-                return Outcome(answers=[self.probe(probe, scope) for probe in job.probes])
+                return run_block(self.job, self.allowance, self)
 
-    def probe(self, expression: str, scope: dict[str, Any]) -> Any:
-        shown = self.frame.values  # After show(entropy=entropy(p)), the name means the number.
-        variables = {k: v for k, v in scope.items() if not (k in shown and callable(v))}
-        try:
-            return makers.plain(eval(expression, {"np": np, **shown, **variables}))
-        except Exception as error:
-            return Failure(f"{type(error).__name__}: {error}")
+    def frame_at_failure(self, diverged: bool) -> Frame:
+        if diverged and self.unsent:  # The curve should show the loss on its way up.
+            figures, _, progress = self.unsent
+            self.unsent = figures, {}, progress
+            with contextlib.suppress(Exception):  # The model may be too broken to draw.
+                self.last_frame()
+        if self.frame.progress is not None and all(type(f) is Note for f in self.frame.figures):
+            self.frame.figures = []  # "Reading…" is no longer true.
+        return self.frame
 
     def show(self, *figures: Any, progress: Any = None, **values: Any) -> None:
         self.unsent = (figures, values, progress)
-        if monotonic() < self.due:
+        if monotonic() < self.next_frame and not self.paused and self.assignment.commands.empty():
             return
         before, started = self.frame.progress, monotonic()
-        self.catch_up()
-        if self.frame.progress != before or self.paused:
-            signal.setitimer(signal.ITIMER_PROF, self.seconds, 0.2)
-        self.interruptible = False  # Half a message would garble all that follow.
-        self.frame.printed = self.printed.getvalue()[-2000:]
-        self.app.send(self.frame)
+        frame = self.last_frame()
+        if frame.progress != before or self.paused:
+            self.deadline = process_time() + self.job.seconds
+        frame.printed = self.printed.getvalue()[-2000:]
+        self.send(frame)
         # Costly frames are sent less often, so that drawing never starves the work itself.
-        self.due = monotonic() + max(FRAME_SECONDS, 6 * (monotonic() - started))
-        while self.paused and not self.waiting and self.obey(self.receive()) != "step":
-            pass
-        self.resume_listening()
+        self.next_frame = monotonic() + max(FRAME_SECONDS, 6 * (monotonic() - started))
+        self.obey()
 
-    def catch_up(self) -> None:
+    def last_frame(self) -> Frame:
         if self.unsent:
             self.frame, self.unsent = makers.frame(*self.unsent), None
+        return self.frame
 
-    def obey(self, message: Any) -> Any:
-        if isinstance(message, str):
-            self.paused, self.due = message != "resume", 0.0
-        else:
-            self.waiting.append(message)
-        return message
+    def send(self, message: object) -> None:
+        with self.undisturbed():  # Half a message would garble all that follow.
+            self.app.send(message)
 
-    def resume_listening(self) -> None:
-        self.interruptible = True
-        self.listen()
+    def obey(self) -> None:
+        """Take the app's commands, and while paused, wait for the next."""
+        commands = self.assignment.commands
+        with self.undisturbed():
+            while self.paused or not commands.empty():
+                command = commands.get()
+                self.paused = command in (Command.PAUSE, Command.STEP)
+                if command is Command.STEP:
+                    break
 
-    def listen(self, *_: object) -> None:
-        while self.interruptible and (self.waiting or self.app.poll()):
-            self.interruptible = False
-            if self.waiting:
-                raise Cancelled
-            self.obey(self.receive())
+    @contextlib.contextmanager
+    def undisturbed(self) -> Iterator[None]:
+        self.interruptible = False
+        try:
+            yield
+        finally:
             self.interruptible = True
+        self.stop_if_due()
 
-    def time_up(self, *_: object) -> None:
-        if self.interruptible:
-            raise Halt(too_long(self.seconds))
+    def stop_if_due(self) -> None:
+        if self.interruptible and self.assignment.cancelled:
+            self.interruptible = False
+            raise Cancelled
+        if self.interruptible and process_time() > self.deadline:
+            raise Halt(too_long(self.job.seconds))

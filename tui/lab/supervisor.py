@@ -1,63 +1,76 @@
-"""A warm process, with NumPy and the engine loaded, that forks a runner whenever the app asks.
+"""The process that starts runners, watches their memory, and ends them.
 
 It runs no lesson code itself, so it always notices when the app has gone, however that happened,
-and takes the runner with it.
+and takes the runners with it. Where it can fork, it loads NumPy and the engine once for them all.
 """
 
 import contextlib
 import gc
+import importlib
+import multiprocessing
 import os
-import resource
 import signal
-import socket
-from multiprocessing.connection import Connection
+from typing import Any
 
-import numpy.random  # noqa: F401  NumPy loads this on first use, which would be in every runner.
+import psutil
 
-from tui.lab.runner import Runner
+from tui import system
+from tui.lab.channel import Channel, Doorway
+from tui.lab.jobs import MOST_MEMORY, Failure, Job, Outcome
 
-MOST_MEMORY = 2 * 1024**3
+PRELOADED = ("numpy.random", "tui.lab.runner")
 
 
-def supervise(descriptor: int) -> None:
-    """Each socket that the app sends replaces the runner with a new one that serves it."""
-    app, runner = socket.socket(fileno=descriptor), 0
-
-    def leave(*_: object) -> None:
-        _end(runner)
+def supervise(address: str) -> None:
+    """Obey ("start", n), ("end", n) and ("weigh", n), and send back n if that runner is too big."""
+    door = Doorway(address, bytes.fromhex(os.environ.pop("LOGITLAB_SECRET")))
+    context: Any = multiprocessing.get_context(system.START_METHOD)
+    runners: dict[int, Any] = {}
+    if system.START_METHOD == "fork":
+        for module in PRELOADED:
+            with contextlib.suppress(Exception):  # A runner will meet the error too, and report it.
+                importlib.import_module(module)
+        gc.freeze()  # Otherwise a collection in a runner would copy every shared page.
+    try:
+        app = Channel(door, 0)
+        while True:
+            request, number = app.receive()
+            if request == "start":
+                runners[number] = context.Process(target=become_runner, args=(door, number))
+                runners[number].start()
+            elif request == "end":
+                _end(runners.pop(number))
+            elif _memory(runners[number].pid) > MOST_MEMORY:
+                app.send(number)
+    finally:
+        for runner in runners.values():
+            _end(runner)
         os._exit(0)
 
-    signal.signal(signal.SIGTERM, leave)
-    gc.freeze()  # Otherwise a collection in the runner would copy every shared page.
+
+def become_runner(door: Doorway, number: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    system.restrain_this_process(MOST_MEMORY)
     try:
-        while sockets := socket.recv_fds(app, 1, 1)[1]:
-            _end(runner)
-            if not (runner := os.fork()):
-                app.close()
-                _become_runner(sockets[0])
-            with contextlib.suppress(OSError):
-                os.setpgid(runner, runner)
-            os.close(sockets[0])
-    finally:
-        leave()
+        from tui.lab.runner import Runner
+    except Exception as error:
+        failure = Failure(f"The engine can't be loaded. {type(error).__name__}: {error}")
+        app = Channel(door, number)
+        while True:
+            if isinstance(app.receive(), Job):
+                app.send(Outcome(failure=failure))
+    Runner(Channel(door, number)).serve()
 
 
-def _become_runner(descriptor: int) -> None:
+def _end(runner: Any) -> None:
+    """The parent's own record of a dead child is what keeps its id from being used again."""
+    if runner.pid:
+        system.end_family(runner.pid)
+        runner.join(1)
+
+
+def _memory(pid: int) -> int:
     try:
-        os.setpgid(0, 0)  # A group of its own, so that whatever it starts ends with it.
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        os.nice(10)
-        for limit, most in ((resource.RLIMIT_AS, MOST_MEMORY), (resource.RLIMIT_CORE, 0)):
-            with contextlib.suppress(ValueError, OSError):  # A lower limit is in force already.
-                resource.setrlimit(limit, (most, most))
-        os.set_inheritable(descriptor, False)
-        Runner(Connection(descriptor)).serve()
-    finally:
-        os._exit(1)
-
-
-def _end(runner: int) -> None:
-    if runner:
-        with contextlib.suppress(OSError):
-            os.killpg(runner, signal.SIGKILL)
-            os.waitpid(runner, 0)
+        return psutil.Process(pid).memory_info().rss
+    except psutil.Error:
+        return 0

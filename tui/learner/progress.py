@@ -1,89 +1,97 @@
-"""What a learner has done in a course. docs/progress.md lists the entries."""
+"""What a learner has done in a course, and which file holds it."""
 
+import contextlib
 import hashlib
 import os
+import shutil
 from collections.abc import Iterable
-from typing import Any, TypeVar
-
-from platformdirs import user_state_path
+from pathlib import Path
+from typing import Any
 
 from tui.course.catalog import Course
-from tui.course.model import Exercise, Goal, Lesson, Question, Step
-from tui.lab.jobs import Failure
+from tui.course.model import Lesson
+from tui.learner.folders import state_folder
+from tui.learner.records import ExerciseRecord, Field, LessonRecord, Record
 from tui.learner.store import Store
 
-T = TypeVar("T")
+SHARED_KINDS = ("seen", "first", "right", "goal", "score")
 
 
-class Progress:
+class Progress(Record):
+    position = Field("position", "")
+    """The open step, as LESSON/STEP."""
+    writing = Field("writing", "")
+    """The exercise that was opened last, as LESSON/EXERCISE."""
+    theme = Field("theme", "")
+    folder = Field("folder", "")
+    """Where a course of one's own was, when it was last opened."""
+
     def __init__(self, store: Store, bundled: bool = True) -> None:
+        super().__init__(store, "", "")
         self.store, self.bundled = store, bundled
+
+    def key(self, kind: str) -> str:
+        return kind
 
     @classmethod
     def of(cls, course: Course) -> "Progress":
-        folder = hashlib.sha256(os.fsencode(course.source.resolve())).hexdigest()[:16]
-        name = "progress.json" if course.bundled else f"course-{folder}.json"
-        return cls(Store(user_state_path("logitlab") / name), course.bundled)
+        if course.bundled:
+            return cls(Store(state_folder() / "progress.json"))
+        digest = hashlib.sha256(os.fsencode(course.source)).hexdigest()
+        path = state_folder() / f"course-{digest[:16]}.json"
+        if not os.path.lexists(path):
+            with contextlib.suppress(OSError):
+                _follow_move(course, path)
+        progress = cls(Store(path), bundled=False)
+        progress.folder = str(course.source)
+        return progress
 
-    def get(self, key: str, default: T) -> T:
-        """An entry, unless it is missing or isn't of the default's type."""
-        value: Any = self.store.get(key)
-        return value if isinstance(value, type(default)) else default
+    def lesson(self, lesson: Lesson) -> LessonRecord:
+        return LessonRecord(self.store, lesson)
 
-    def of_lesson(self, lesson: Lesson) -> "Record":
-        return Record(self, lesson)
+    @property
+    def latest_exercise(self) -> ExerciseRecord:
+        lesson_id, _, id = self.writing.partition("/")
+        return ExerciseRecord(self.store, lesson_id, id)
 
     def trusts(self, lesson: Lesson) -> bool:
-        return self.bundled or self.get(f"trusted/{lesson.digest}", False)
+        return self.bundled or self.store.get(f"trusted/{lesson.digest}") is True
 
     def trust(self, lessons: Iterable[Lesson]) -> None:
         for lesson in lessons:
             self.store.set(f"trusted/{lesson.digest}", True)
 
+    def shared_entries(self) -> dict[str, Any]:
+        """What a class may see: what was opened, answered, reached and passed, but no code."""
+        shared = {}
+        for key, value in self.store.entries().items():
+            kind = key.split("/")[1] if key.count("/") == 2 else ""
+            if kind in SHARED_KINDS:
+                shared[key] = value
+            elif kind == "passed":
+                shared[key] = "yes"
+        return shared
 
-class Record:
-    """One lesson's entries, each stored as lesson/kind/id."""
 
-    def __init__(self, progress: Progress, lesson: Lesson) -> None:
-        self.progress, self.lesson = progress, lesson
-
-    def key(self, kind: str, id: str) -> str:
-        return f"{self.lesson.id}/{kind}/{id}"
-
-    def get(self, kind: str, id: str, default: T) -> T:
-        return self.progress.get(self.key(kind, id), default)
-
-    def set(self, kind: str, id: str, value: Any) -> None:
-        self.progress.store.set(self.key(kind, id), value)
-
-    def answer(self, question: Question, given: str) -> None:
-        """Record an answer. A ValueError if a number was wanted, and this isn't one."""
-        right = question.match(given) is question.right
-        self.set("answer", question.id, given)
-        self.set("right" if right else "wrong", question.id, True)
-        if not self.get("first", question.id, ""):
-            self.set("first", question.id, given)
-
-    def attempted(self, exercise: Exercise, code: str, failure: Failure | None) -> None:
-        self.set("failure", exercise.id, failure and str(failure))
-        self.set("fails", exercise.id, failure and self.get("fails", exercise.id, 0) + 1)
-        if not failure:
-            self.set("passed", exercise.id, code)
-
-    def missed(self) -> list[Question]:
-        """The questions that were answered wrongly, and never yet rightly."""
-        wrong = [q for q in self.lesson.all(Question) if self.get("wrong", q.id, False)]
-        return [q for q in wrong if not self.get("right", q.id, False)]
-
-    def tasks(self, step: Step) -> list[bool]:
-        """Whether each thing that the step asks for has been done, starting with opening it."""
-        return [
-            self.get("seen", step.id, False),
-            *(bool(self.get("answer", q.id, "")) for q in step.all(Question)),
-            *(self.get("goal", goal.id, False) for goal in step.all(Goal)),
-            *(bool(self.get("passed", e.id, "")) for e in step.all(Exercise)),
-        ]
-
-    def share_done(self) -> float:
-        tasks = [done for step in self.lesson.steps for done in self.tasks(step)]
-        return sum(tasks) / max(len(tasks), 1)
+def _follow_move(course: Course, path: Path) -> None:
+    """If the course has been moved or renamed, bring its progress from its old name to `path`."""
+    candidates = []
+    for other in path.parent.glob(f"course-{'?' * 16}.json"):
+        progress = Progress(Store(other), bundled=False)
+        old = Path(progress.folder)
+        if progress.folder and old.exists() and old.resolve() != course.source:
+            continue  # That course is still where it was.
+        trusted = sum(map(progress.trusts, course))
+        seen = sum(
+            progress.lesson(lesson).step(s.id).seen for lesson in course for s in lesson.steps
+        )
+        seen_in_all = sum("/seen/" in key for key in progress.store.entries())
+        # Without a recorded folder, the other course may still exist. Only the same code will do.
+        if trusted or (progress.folder and 2 * seen > seen_in_all):
+            candidates.append((trusted, seen, other.stat().st_mtime, other, progress.folder))
+    if candidates:
+        *_, best, folder = max(candidates)
+        if folder:
+            best.rename(path)
+        else:
+            shutil.copy(best, path)

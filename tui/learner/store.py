@@ -1,7 +1,6 @@
-"""The progress file: named entries, saved atomically and merged with other open copies' saves."""
+"""A file of named entries, saved atomically and merged with other open copies' saves."""
 
 import contextlib
-import fcntl
 import json
 import os
 import threading
@@ -22,8 +21,9 @@ class Newer(Exception):
 class Store:
     """`save` may run in another thread than `get` and `set`. An entry set to None is removed."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, name: str = "progress") -> None:
+        """`name` says what it holds, in notices."""
+        self.path, self.name = path, name
         self.on_change: Callable[[], None] = lambda: None
         self._saved: dict[str, Any] = {}
         self._changes: dict[str, Any] = {}
@@ -41,7 +41,7 @@ class Store:
 
     def entries(self) -> dict[str, Any]:
         with self._changing:
-            return {k: v for k, v in (self._saved | self._changes).items() if v is not None}
+            return _without_removed(self._saved | self._changes)
 
     def set(self, key: str, value: Any) -> None:
         if value != self.get(key):
@@ -51,8 +51,14 @@ class Store:
 
     def open_draft(self, key: str) -> None:
         """Note that `key` is about to be edited, starting from its latest saved text."""
-        self.save(even_if_unchanged=True)
+        self.refresh()
         self._drafts[key] = self._saved.get(key)
+
+    def keep_aside(self, key: str, code: object) -> Path:
+        """Save code that is about to be replaced as a file of its own."""
+        kept = self.path.with_name(f"{key.replace('/', '-')}-{time.time_ns()}.py")
+        replace_file(kept, str(code))
+        return kept
 
     def take_notices(self) -> list[str]:
         notices, self._notices = self._notices, []
@@ -62,30 +68,34 @@ class Store:
     def unsaved(self) -> bool:
         return bool(self._changes)
 
-    def save(self, even_if_unchanged: bool = False) -> None:
-        """Write this copy's changes over the file's entries. If that fails, they are kept."""
-        if not (self._changes or even_if_unchanged):
-            return
+    def save(self) -> None:
+        if self._changes:
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Take in the file's entries, and write this copy's changes, which stay if that fails."""
         with self._saving, self._reporting(), self._locked():
             with self._changing:
                 changes = dict(self._changes)
             # If the file has gone, or was damaged, what this copy remembers is the best there is.
             entries = self._read() or dict(self._saved)
-            for key in changes.keys() & self._drafts.keys():
-                if entries.get(key) not in (None, self._drafts[key], changes[key]):
-                    self._keep_displaced(key, entries[key])
-            entries = {k: v for k, v in (entries | changes).items() if v is not None}
+            drafts = {key: changes[key] for key in changes.keys() & self._drafts.keys()}
+            for key, code in drafts.items():
+                if entries.get(key) not in (None, self._drafts[key], code):
+                    kept = self.keep_aside(key, entries[key])
+                    self._notices.append(
+                        f"Another window changed this code too. Its version is in {kept}."
+                    )
+            entries = _without_removed(entries | changes)
             if changes:
                 text = json.dumps({"version": VERSION, "entries": entries}, indent=1)
                 replace_file(self.path, text)
             with self._changing:
                 self._saved = entries
-                self._drafts |= {key: changes[key] for key in changes.keys() & self._drafts.keys()}
-                self._changes = {
-                    k: v
-                    for k, v in self._changes.items()
-                    if k not in changes or v is not changes[k]
-                }
+                self._drafts |= drafts
+                for key, value in changes.items():
+                    if self._changes[key] is value:  # It wasn't changed again meanwhile.
+                        del self._changes[key]
             self._trouble = ""
 
     def _read(self) -> dict[str, Any]:
@@ -99,27 +109,24 @@ class Store:
         except (ValueError, TypeError, KeyError, RecursionError):
             kept = self.path.with_name(f"{self.path.stem}.damaged-{time.time_ns()}.json")
             self.path.rename(kept)
-            self._notices.append(f"Your progress file was damaged. It is kept as {kept}.")
+            self._notices.append(f"Your {self.name} file was damaged. It is kept as {kept}.")
             return {}
-
-    def _keep_displaced(self, key: str, text: Any) -> None:
-        kept = self.path.with_name(f"{key.replace('/', '-')}-{time.time_ns()}.py")
-        replace_file(kept, str(text))
-        self._notices.append(f"Another window changed this code too. Its version is in {kept}.")
 
     @contextlib.contextmanager
     def _locked(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout  # Slow to import, and not needed to start.
+
         self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        with open(self.path.with_suffix(".lock"), "a") as lock:
-            for _ in range(200):
-                with contextlib.suppress(BlockingIOError):
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    break
-                time.sleep(0.01)
+        with contextlib.ExitStack() as held:
+            try:
+                held.enter_context(FileLock(self.path.with_suffix(".lock"), timeout=2))
+            except Timeout:
+                raise OSError(0, "another window is holding the file") from None
+            except (OSError, NotImplementedError):
+                pass  # Some network disks have no locks. The file is still replaced whole.
             else:
-                raise OSError(0, "another window is holding the file")
-            for unfinished in self.path.parent.glob(f".{self.path.name}.*"):  # A killed copy's.
-                unfinished.unlink()
+                for unfinished in self.path.parent.glob(f".{self.path.name}.*"):  # A killed copy's.
+                    unfinished.unlink()
             yield
 
     @contextlib.contextmanager
@@ -134,4 +141,8 @@ class Store:
             trouble = f"{self.path.parent}: {error.strerror}."
         if trouble != self._trouble:
             self._trouble = trouble
-            self._notices.append(f"Progress isn't being saved. {trouble}")
+            self._notices.append(f"Your {self.name} isn't being saved. {trouble}")
+
+
+def _without_removed(entries: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in entries.items() if value is not None}

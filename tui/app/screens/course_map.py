@@ -1,131 +1,146 @@
 """The course map: every lesson, how much of it is done, and the questions to look at again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from textual.app import ComposeResult
+from textual.geometry import Region
+from textual.widget import Widget
 
-from tui.app.screens.menu import Item, Menu
-from tui.app.screens.view import Key
-from tui.app.widgets.prose import indented, prose_rows
-from tui.app.widgets.sheet import Sheet
-from tui.charts.cells import Row, fit, shown, spread, wrap
+from tui.app.context import AppContext
+from tui.app.drawing.marks import step_mark, step_marks
+from tui.app.drawing.prose import prose_rows
+from tui.app.screens.course_keys import course_keys
+from tui.app.screens.menu import Menu
+from tui.app.shortcuts import Shortcut
+from tui.app.widgets.choice_list import MenuItem
+from tui.app.widgets.rows import RowView
+from tui.charts.cells import Row, Span, fit, indented, shown, spread, wrap
+from tui.classroom.member import ClassMember
 from tui.course.model import Exercise, Goal, Lesson, Question
-from tui.learner.progress import Record
+from tui.learner.learner import Learner
+from tui.learner.records import LessonRecord
 
-if TYPE_CHECKING:
-    from tui.app.course_app import LogitLab
-
-
-def step_marks(record: Record, current: int | None = None) -> Row:
-    """A dot for each step: full when it is done, and bright when it has been opened."""
-    marks: Row = []
-    for index, step in enumerate(record.lesson.steps):
-        tasks = record.tasks(step)
-        mark = ("●", "good") if all(tasks) else ("○", "") if tasks[0] else ("·", "dim")
-        marks += [("◆", "accent") if index == current else mark, (" ", "")]
-    return marks
+LIST_WIDTH = 72
 
 
 class CourseMap(Menu):
-    app: "LogitLab"
+    def __init__(self, context: AppContext, learner: Learner, member: ClassMember | None) -> None:
+        here, ids = learner.progress.position.partition("/")[0], learner.course.ids
+        super().__init__(context, ids.index(here) if here in ids else 0)
+        self.learner, self.member = learner, member
+        self.detail = RowView()
 
-    def __init__(self, cursor: int) -> None:
-        super().__init__()
-        self.cursor = cursor
-        self.detail = Sheet(self._detail_rows)
-
-    def body(self) -> ComposeResult:
-        yield from super().body()
-        yield self.detail
-
-    def lay_out(self, width: int, height: int) -> None:
-        self.detail.styles.height = "1fr" if self.wide else max(2, min(height - 20, 12))
-        self.detail.styles.width = width - 72 if self.wide else width
+    def widgets(self) -> Iterable[Widget]:
+        return [self.choice_list, self.detail]
 
     def heading(self) -> tuple[str, Row]:
-        done = sum(record.share_done() == 1 for record in self.app.records())
-        title = (
-            "From softmax to scaling laws"
-            if self.app.course.bundled
-            else self.app.course.source.name
-        )
-        return title, [(f"{done} of {len(self.app.course.ids)} lessons done", "dim")]
+        course = self.learner.course
+        done = sum(record.share_done() == 1 for record in self.learner.records())
+        title = "From softmax to scaling laws" if course.bundled else course.source.name
+        return title, [(f"{done} of {len(course.ids)} lessons done", "dim")]
 
-    def own_keys(self) -> Iterator[Key]:
-        missed = sum(len(record.missed()) for record in self.app.records())
-        review = partial(self.app.push_screen, Review()) if missed else lambda: None
+    def own_keys(self) -> Iterator[Shortcut]:
+        missed = sum(len(record.missed()) for record in self.learner.records())
         yield from self.list_keys("start")
-        yield Key("j", lambda: self.move(1))
-        yield Key("k", lambda: self.move(-1))
-        yield Key(
-            "r", review, "review the questions you missed", f"r:review {missed} missed", missed
+        yield Shortcut("j", partial(self.choice_list.move, 1))
+        yield Shortcut("k", partial(self.choice_list.move, -1))
+        yield Shortcut("escape m", self.close, "back to the lesson", "back", self.learner.step)
+        yield Shortcut(
+            "r", self._review, "review the questions you missed", f"review {missed} missed", missed
         )
-        yield from self.app.course_keys()
+        yield from course_keys(self, self.learner, self.member)
 
-    def items(self, width: int) -> list[Item]:
-        items = [Item([[]])] * (self.app.size.height > 25)
-        for number, record in enumerate(self.app.records(), 1):
+    def list_region(self) -> Region:
+        return self._regions()[0]
+
+    def items(self, width: int) -> list[MenuItem]:
+        height = self.area.height
+        items = [MenuItem([[]])] if height > 25 else []
+        for number, record in enumerate(self.learner.records(), 1):
             lesson = record.lesson
             if lesson.part:
-                gap: list[Row] = [[]] * (number > 1 and self.app.size.height > 29)
-                items.append(Item([*gap, [(shown(lesson.part, self.look), "accent bold")]]))
-            share = record.share_done()
-            state = ("done", "good") if share == 1 else (f"{share:.0%}" if share else "", "dim")
-            state = ("error", "bad") if lesson.problems else state
-            left = [(f"{number:2}  ", "dim"), (shown(lesson.title, self.look), "")]
-            right = [(" ", ""), *fit(step_marks(record), 16), (state[0].rjust(5), state[1])]
-            items.append(
-                Item([spread(left, right, min(width, 76))], partial(self.app.resume, lesson))
-            )
+                if number > 1 and height > 29:
+                    items.append(MenuItem([[]]))
+                items.append(MenuItem([[(shown(lesson.part, self.colours), "accent bold")]]))
+            left = [(f"{number:2}  ", "dim"), (shown(lesson.title, self.colours), "")]
+            state, style = _state(record)
+            right = [(" ", ""), *fit(step_marks(record), 16), (state.rjust(5), style)]
+            items.append(MenuItem([spread(left, right, min(width, 76))], partial(self._go, lesson)))
         return items
 
-    def _detail_rows(self, width: int, height: int) -> list[Row]:
-        record = self.app.records()[min(self.cursor, len(self.app.course.ids) - 1)]
-        lesson, look, width = record.lesson, self.look, min(width - 5, 75)
-        rows = prose_rows(lesson.summary, width, look, "" if self.wide else "dim")
+    def draw_body(self) -> None:
+        records, region, theme = self.learner.records(), self._regions()[1], self.colours
+        record = records[min(self.choice_list.cursor, len(records) - 1)]
+        lesson, width = record.lesson, min(region.width - 5, 75)
+        rows = list(prose_rows(lesson.summary, width, theme, "" if self.wide else "dim"))
         if self.wide:
-            rows = [[], *wrap([(lesson.title, "accent bold")], width, look), [], *rows, []]
-            marks = step_marks(record)[::2]
-            for mark, step in zip(marks, lesson.steps, strict=True):
-                rows += wrap([(step.title, "")], width, look, [mark, (" ", "")], [("  ", "")])
-            rows += [[], *wrap([(_tally(record), "dim")], width, look)]
-        elif height > len(rows):
+            rows = [[], *wrap([(lesson.title, "accent bold")], width, theme), [], *rows, []]
+            for step in lesson.steps:
+                rows += wrap([(step.title, "")], width, theme, [step_mark(record, step), (" ", "")])
+            rows += [[], *wrap([(_tally(record), "dim")], width, theme)]
+        elif region.height > len(rows):
             rows = [[], *rows]
-        return indented(rows, [("   ", "")])
+        if len(rows) > region.height:
+            rows[region.height - 1] = [*rows[region.height - 1], (" …", "dim")]
+        self.detail.show(indented(rows, [("   ", "")]), region, theme)
+
+    def _regions(self) -> tuple[Region, Region]:
+        body = self.body
+        if self.wide:
+            return body.split_vertical(LIST_WIDTH)
+        return body.split_horizontal(body.height - max(2, min(body.height - 20, 12)))
+
+    def _go(self, lesson: Lesson) -> None:
+        self.learner.resume(lesson)
+        self.close_all()
+
+    def _review(self) -> None:
+        self.open(Review(self.context, self.learner))
 
 
-def _tally(record: Record) -> str:
-    lesson = record.lesson
-    kinds = {
-        "questions": [bool(record.get("answer", q.id, "")) for q in lesson.all(Question)],
-        "goals": [record.get("goal", goal.id, False) for goal in lesson.all(Goal)],
-        "exercises": [bool(record.get("passed", e.id, "")) for e in lesson.all(Exercise)],
-    }
-    return "   ".join(f"{kind} {sum(done)}/{len(done)}" for kind, done in kinds.items() if done)
+def _state(record: LessonRecord) -> Span:
+    share = record.share_done()
+    if record.lesson.problems:
+        return "error", "bad"
+    if share == 1:
+        return "done", "good"
+    return (f"{share:.0%}" if share else "", "dim")
+
+
+def _tally(record: LessonRecord) -> str:
+    kinds: dict[str, type[Question | Goal | Exercise]]
+    kinds = {"questions": Question, "goals": Goal, "exercises": Exercise}
+    totals = {name: len(record.lesson.all(kind)) for name, kind in kinds.items()}
+    return "   ".join(
+        f"{name} {record.count_done(kinds[name])}/{total}"
+        for name, total in totals.items()
+        if total
+    )
 
 
 class Review(Menu):
-    app: "LogitLab"
+    def __init__(self, context: AppContext, learner: Learner) -> None:
+        super().__init__(context)
+        self.learner = learner
 
     def heading(self) -> tuple[str, Row]:
         return "Questions to try again", []
 
-    def own_keys(self) -> Iterator[Key]:
-        yield Key("escape", self.app.pop_screen, "go back", "Esc:back")
+    def own_keys(self) -> Iterator[Shortcut]:
+        yield self.back_key()
         yield from self.list_keys("try again")
 
-    def items(self, width: int) -> list[Item]:
+    def items(self, width: int) -> list[MenuItem]:
         items = []
-        for record in self.app.records():
+        for record in self.learner.records():
             lesson = record.lesson
             if missed := record.missed():
-                items.append(Item([[], [(shown(lesson.title, self.look), "accent bold")]]))
+                items.append(MenuItem([[], [(shown(lesson.title, self.colours), "accent bold")]]))
             for question in missed:
-                rows = prose_rows(question.prompt, min(width, 90), self.look)
-                items.append(Item(rows, partial(self._retry, lesson, question)))
+                rows = prose_rows(question.prompt, min(width, 90), self.colours)
+                items.append(MenuItem(rows, partial(self._retry, lesson, question)))
         return items
 
     def _retry(self, lesson: Lesson, question: Question) -> None:
-        self.app.go(lesson, lesson.find(question.id) or 0).reopen(question)
+        self.learner.open(lesson, lesson.find(question.id) or 0).reopen(question)
+        self.close_all()

@@ -1,125 +1,168 @@
-"""Writing an exercise: the editor, and beside it the task, the checks' verdict and the hints."""
+"""Writing an exercise: the editor, and with it the task, the hints and the checks' verdict."""
 
-import random
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from enum import Enum, auto
+from functools import partial
 
-from textual.app import ComposeResult
+from textual.geometry import Region
+from textual.widget import Widget
 
+from tui.app.context import AppContext
+from tui.app.drawing.code import code_rows
+from tui.app.drawing.failures import failure_rows, printed_rows
+from tui.app.drawing.prose import prose_rows
+from tui.app.screens.course_keys import hand_key
 from tui.app.screens.editing import EditorScreen
-from tui.app.screens.view import Key
-from tui.app.widgets.code import code_rows
-from tui.app.widgets.lab import failure_rows, printed_rows
-from tui.app.widgets.prose import indented, prose_rows
-from tui.app.widgets.reading import Reading
-from tui.app.widgets.sheet import Scroll, Sheet
-from tui.charts.cells import Row, wrap
-from tui.charts.figures import Frame
-from tui.course.model import Exercise
+from tui.app.shortcuts import Shortcut
+from tui.app.widgets.rows import RowView, ScrollPane, place
+from tui.charts.cells import Row, indented, rule, shown, wrap
+from tui.classroom.member import ClassMember
 from tui.lab.jobs import Outcome
+from tui.learner.drafts import ExerciseDraft
+from tui.text import counted
+
+LEAST_PANEL = 10
+IMPORTED = re.compile(r"^(?:from \S+ )?import (?:\S+ as )?(.+)", re.M)
+
+
+class Section(Enum):
+    TASK = auto()
+    HINT = auto()
+    VERDICT = auto()
 
 
 class ExerciseScreen(EditorScreen):
-    def __init__(self, reading: Reading, exercise: Exercise, on_pass: Callable[[], None]) -> None:
-        super().__init__(reading.record, "draft", exercise.id, exercise.starter)
-        self.exercise, self.on_pass = exercise, on_pass
-        self.record.progress.store.set("writing", f"{self.record.lesson.id}/{exercise.id}")
-        parts = reading.step.parts
-        self.statement = "\n\n".join(
-            p for p in parts[: parts.index(exercise)] if isinstance(p, str)
-        )
-        self.outcome: Outcome | None = None
-        self.checking = False
-        self.scroll = Scroll()
-        self._latest = ""  # The section to scroll to at the next drawing.
-        self._panel = Sheet(self._panel_rows)
-        self.editor.move_cursor((max(self.editor.text.rstrip().count("\n"), 0), 999))
+    draft: ExerciseDraft
 
-    def body(self) -> ComposeResult:
-        yield self._panel
-        yield self.editor
+    def __init__(
+        self, context: AppContext, draft: ExerciseDraft, member: ClassMember | None
+    ) -> None:
+        super().__init__(context, draft)
+        self.member = member
+        self.pane, self.divider = ScrollPane(), RowView()
+        self._news: Section | None = Section.TASK  # What the pane should turn to.
+        self.editor.move_cursor((self.editor.text.rstrip().count("\n"), 999))
 
-    def lay_out(self, width: int, height: int) -> None:
-        super().lay_out(width, height)
-        lines = self.editor.document.line_count
-        self._panel.styles.width = max(width * 3 // 8, width - 100) if self.wide else width
-        self._panel.styles.height = "1fr" if self.wide else height - min(max(lines, 8), height // 2)
+    def widgets(self) -> Iterable[Widget]:
+        return [self.pane, self.divider, self.editor]
 
     def heading(self) -> tuple[str, Row]:
-        passed = self.record.get("passed", self.exercise.id, "")
-        state = ("✓ passed", "good bold") if passed else ("saved as you type", "dim")
-        return f"Write {self.exercise.function}", [state]
+        draft, state = self.draft, ("saved as you type", "dim")
+        failing = draft.outcome and draft.outcome.failure
+        if draft.record.passed_code == self.editor.text and not failing:
+            state = ("✓ passed", "good bold")
+        elif draft.record.passed_code:
+            state = ("an earlier version passed", "dim")
+        return f"Write {draft.exercise.function}", [state]
 
-    @property
-    def hints_taken(self) -> int:
-        return self.record.get("hints", self.exercise.id, 0)
-
-    def own_keys(self) -> Iterator[Key]:
-        left = len(self.exercise.hints) - self.hints_taken
-        yield Key("ctrl+r", self._check, hint="^R:check")
-        yield Key("ctrl+t", self._hint, hint="^T:hint" if left > 0 else "^T:solution")
-        yield Key("ctrl+g", self.app.raise_hand, hint="^G:hand", when=self.app.member)
+    def own_keys(self) -> Iterator[Shortcut]:
+        yield Shortcut("ctrl+r", self._check, hint="check")
+        yield Shortcut("ctrl+t", self._hint, hint="hint" if self.draft.hints_left else "solution")
+        if self.member:
+            yield replace(hand_key("ctrl+g ctrl+n", self, self.member), label="^G ^N", hint="hand")
         yield from self.editing_keys()
-        yield Key("pagedown", lambda: self.scroll.page(1))
-        yield Key("pageup", lambda: self.scroll.page(-1))
+        yield Shortcut("pagedown", partial(self.pane.turn_page, 1))
+        yield Shortcut("pageup", partial(self.pane.turn_page, -1))
 
     def _hint(self) -> None:
         def take() -> None:
-            taken = min(self.hints_taken, len(self.exercise.hints)) + 1
-            self.record.set("hints", self.exercise.id, taken)
-            self._latest = "hint"
+            self.draft.take_hint()
+            self._news = Section.HINT
 
-        if self.hints_taken == len(self.exercise.hints):
-            self.offer("That was the last hint.", Key("y ctrl+t", take, hint="y:show the solution"))
-        else:
+        if self.draft.hints_left or self.draft.solution_shown:
             take()
+        else:
+            self.offer(
+                "That was the last hint.", Shortcut("y ctrl+t", take, hint="show the solution")
+            )
 
     def _check(self) -> None:
-        code = self.editor.text
+        def judged(_: Outcome) -> None:
+            self._news = Section.VERDICT
+            self.context.redraw()
 
-        def judged(news: Frame | Outcome) -> None:
-            if isinstance(news, Outcome):
-                self.outcome, self.checking, self._latest = news, False, "verdict"
-                self.record.attempted(self.exercise, code, news.failure)
-                if not news.failure:
-                    self.on_pass()
-                self.app.redraw()
+        self.write_draft()
+        self.draft.check(judged)
+        self._news = Section.VERDICT
 
-        self.checking, self._latest = True, "verdict"
-        self.app.worker.submit(self.exercise.attempt(code, random.getrandbits(32)), judged)
+    def update(self) -> None:
+        super().update()
+        width = self._pane_width() - 3
+        rows: list[Row] = []
+        spans: dict[Section, tuple[int, int]] = {}
+        for section, drawn in self._sections(width):
+            if rows or self.wide:
+                rows.append([])
+            spans[section] = len(rows), len(rows) + len(drawn)
+            rows += drawn
+        region = self._regions(len(rows))[0]
+        self.pane.show(indented(rows, [(" ", "")]), region, self.colours)
+        if self._news is Section.TASK and not self.wide:  # Its end says what to write.
+            self.pane.go_to(self._task_start(width, region.height))
+        elif self._news in spans and self._news is not Section.TASK:
+            start, end = spans[self._news]
+            self.pane.go_to(min(max(self.pane.top, end - region.height), start))
+        self._news = None
 
-    def _panel_rows(self, width: int, height: int) -> list[Row]:
-        look, room, exercise = self.look, width - 3, self.exercise
-        sections = [("task", prose_rows(self.statement, room, look))]
-        for n, hint in enumerate(exercise.hints[: self.hints_taken], 1):
-            title = [(f"Hint {n} of {len(exercise.hints)}", "warn bold")]
-            sections.append(("hint", [title, *prose_rows(hint, room, look)]))
-        if self.hints_taken > len(exercise.hints):
-            solution = code_rows(exercise.solution, room, look)
-            sections.append(("hint", [[("Solution", "warn bold")], *solution]))
-        sections.append(("verdict", self._verdict(room)))
-        rows: list[Row] = [[]] * self.wide
-        for name, section in sections:
-            if name == self._latest:
-                self.scroll.reveal(len(rows), len(rows) + len(section) - 1)
-            rows += [*section, []] if section else []
-        self._latest = ""
-        rows = indented(rows[:-1], [(" ", "")])
+    def draw_body(self) -> None:
+        _, divider, editor = self._regions(len(self.pane.rows))
+        place(self.editor, editor)
+        names = ", ".join(IMPORTED.findall(self.editor.text))
+        left = [(shown(f" Imported: {names}", self.colours), "dim")] if names else []
+        above, below = self.pane.top > 0, self.pane.top < self.pane.max_scroll_y
+        signs = [sign for sign, more in (("▴ PgUp", above), ("▾ PgDn", below)) if more]
+        right = [("  ".join(signs) + " ", "accent")] if signs else []
+        self.divider.show([rule(left, right, self.area.width)], divider, self.colours)
+
+    def _pane_width(self) -> int:
+        width = self.area.width
+        return min(max(width - 72, 44), 90) if self.wide else width
+
+    def _regions(self, pane_rows: int) -> tuple[Region, Region | None, Region]:
+        """The pane's, the divider's and the editor's."""
+        body = self.body
         if self.wide:
-            return self.scroll.window(rows, width, height, "PgDn")
-        shown = self.scroll.window(rows, width, height - 1, "PgDn")
-        above = " PgUp for the task " if self.scroll.top else ""
-        rule = [("─" * (width - len(above) - 2), "faint"), (above, "dim"), ("──", "faint")]
-        return [*shown, *[[]] * (height - 1 - len(shown)), rule]
+            pane, editor = body.split_vertical(self._pane_width())
+            return pane, None, editor.split_horizontal(1)[1]
+        spare = body.height - 1 - (self.editor.document.line_count + 1)
+        least = min(LEAST_PANEL, body.height - 6)
+        pane, rest = body.split_horizontal(max(1, min(pane_rows, max(spare, least))))
+        return pane, *rest.split_horizontal(1)
 
-    def _verdict(self, width: int) -> list[Row]:
-        if self.checking or not self.outcome:
-            return [[("Checking…", "warn")]] * self.checking
-        count = len(self.outcome.answers)
-        if self.outcome.failure:
-            passed = [(f"✓ {count} check{'s' * (count != 1)} passed, then:", "good")]
-            rows = [passed] * bool(count) + failure_rows(self.outcome.failure, width, self.look)
+    def _task_start(self, width: int, height: int) -> int:
+        """The first row of the earliest paragraph from which all the rest of the task fits."""
+        sizes = [len(prose_rows(text, width, self.colours)) + 1 for text in self.draft.task]
+        starts = [sum(sizes[:count]) for count in range(len(sizes))]
+        return next(
+            (row for row in starts if sum(sizes) - 1 - row <= height), max(starts, default=0)
+        )
+
+    def _sections(self, width: int) -> Iterator[tuple[Section, list[Row]]]:
+        draft, theme = self.draft, self.colours
+        for text in draft.task:
+            yield Section.TASK, prose_rows(text, width, theme)
+        for number, hint in enumerate(draft.hints, 1):
+            title = [(f"Hint {number} of {len(draft.exercise.hints)}", "warn bold")]
+            yield Section.HINT, [title, *prose_rows(hint, width, theme)]
+        if draft.solution_shown:
+            solution = code_rows(draft.exercise.solution, width, theme)
+            yield Section.HINT, [[("Solution", "warn bold")], *solution]
+        if draft.checking:
+            yield Section.VERDICT, [[("Checking…", "warn")]]
+        elif draft.outcome:
+            yield Section.VERDICT, self._verdict(draft.outcome, width)
+
+    def _verdict(self, outcome: Outcome, width: int) -> list[Row]:
+        theme, checks = self.colours, counted(len(outcome.answers), "check")
+        if not outcome.failure:
+            text = f"All {checks} passed. Press Esc to see your function at work."
+            rows = wrap([(text, "good bold")], width, theme, [("✓ ", "good")])
         else:
-            text = f"All {count} checks passed. Press Esc to see your function at work."
-            rows = wrap([(text, "good bold")], width, self.look, [("✓ ", "good")], [("  ", "")])
-        printed = printed_rows(self.outcome.frame.printed, width, 12, self.look)
-        return rows + ([[], [("Your code printed:", "bold")], *printed] if printed else [])
+            rows = failure_rows(outcome.failure, width, theme)
+            if outcome.answers:
+                rows.append([(f"  Before this, {checks} passed.", "dim")])
+        if printed := printed_rows(outcome.frame.printed, width, 12, theme):
+            rows += [[], [("Your code printed:", "bold")], *printed]
+        return rows

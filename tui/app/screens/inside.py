@@ -1,15 +1,15 @@
 """Looking inside an experiment, and taking it away: its code, the engine's, and its numbers."""
 
-import shlex
 import sys
 from functools import partial
-from typing import TYPE_CHECKING
 
+from tui import system
+from tui.app.drawing.code import code_rows
+from tui.app.drawing.failures import failure_rows
 from tui.app.screens.files import save_as
 from tui.app.screens.pager import Pager
-from tui.app.screens.view import Key, View
-from tui.app.widgets.code import code_rows
-from tui.app.widgets.lab import Lab, failure_rows
+from tui.app.screens.view import View
+from tui.app.shortcuts import Shortcut
 from tui.charts.cells import Row, shown, wrap
 from tui.charts.figures import Figure, Frame
 from tui.charts.numbers import as_table
@@ -17,98 +17,110 @@ from tui.charts.tables import table_rows
 from tui.charts.theme import Theme
 from tui.files import csv_text
 from tui.lab.jobs import Lookup, Outcome
-from tui.learner.bench import Bench
+from tui.learner.experiment import OpenExperiment
+from tui.learner.learner import Learner
 from tui.text import describe
 
-if TYPE_CHECKING:
-    from tui.app.screens.lesson import LessonScreen
+
+def edit_block(view: View, learner: Learner, experiment: OpenExperiment) -> None:
+    from tui.app.screens.editing import BlockScreen  # The editor is slow to import.
+
+    view.open(BlockScreen(view.context, learner.block_draft(experiment)))
 
 
-def show_code(screen: "LessonScreen", bench: Bench) -> None:
-    def content(width: int, look: Theme) -> list[Row]:
-        return code_rows(bench.edit or bench.code.source, width, look, numbered=True)
+def show_code(view: View, learner: Learner, experiment: OpenExperiment) -> None:
+    def content(width: int, theme: Theme) -> list[Row]:
+        return code_rows(experiment.edit or experiment.code.source, width, theme, numbered=True)
 
     def edit() -> None:
-        screen.app.pop_screen()
-        screen.edit_block()
+        pager.close()
+        edit_block(view, learner, experiment)
 
+    engine = partial(show_engine, view, learner, experiment)
     keys = [
-        Key("e", edit, "edit this code", "e:edit"),
-        Key("i", partial(show_engine, screen, bench), "the engine's source", "i:engine source"),
+        Shortcut("e", edit, "edit this code", "edit"),
+        Shortcut("i", engine, "the engine's source", "engine source"),
     ]
-    title = f"The code of {bench.record.lesson.id}/{bench.block.id}"
-    screen.app.push_screen(Pager(title, content, keys, closes="c"))
+    pager = Pager(view.context, f"The code of {experiment.name}", content, keys, closes="c")
+    view.open(pager)
 
 
-def show_engine(screen: "LessonScreen", bench: Bench) -> None:
-    def content(outcome: Outcome, width: int, look: Theme) -> list[Row]:
+def show_engine(view: View, learner: Learner, experiment: OpenExperiment) -> None:
+    """The screen opens at once, and is filled when the worker replies."""
+
+    def content(outcome: Outcome | None, width: int, theme: Theme) -> list[Row]:
+        if outcome is None:
+            return [[("Looking…", "dim")]]
         if outcome.failure:
-            return failure_rows(outcome.failure, width, look)
+            return failure_rows(outcome.failure, width, theme)
         rows: list[Row] = []
         for where, source in outcome.answers:
-            rows += [[(where, "accent bold")], *code_rows(source, width, look), []]
+            rows += [[(where, "accent bold")], *code_rows(source, width, theme), []]
         return rows or [[("This block uses nothing from the engine: c shows all there is.", "dim")]]
 
     def found(news: Frame | Outcome) -> None:
         if isinstance(news, Outcome):
-            title = "The engine's functions that this block uses"
-            screen.app.push_screen(Pager(title, partial(content, news), closes="i"))
+            pager.replace_content(partial(content, news))
 
-    screen.app.worker.submit(Lookup(bench.code.source), found)
+    title = "The engine's functions that this block uses"
+    pager = Pager(view.context, title, partial(content, None), closes="i")
+    view.open(pager)
+    learner.worker.errand.submit(Lookup(experiment.code.source), found)
 
 
-def show_numbers(view: View, lab: Lab) -> None:
-    frame, figures = lab.bench.frame, lab.figures
-    start = min(lab.showing, default=0)
+def show_numbers(view: View, experiment: OpenExperiment, first: int) -> None:
+    """Everything in the latest frame, starting from figure number `first`."""
+    frame, figures, failure = experiment.frame, experiment.figures, experiment.failure
 
-    def content(width: int, look: Theme) -> list[Row]:
-        rows: list[Row] = []
+    def content(width: int, theme: Theme) -> list[Row]:
+        rows = failure_rows(failure, width, theme) if failure else []
         for name, value in frame.values.items():
-            label = [(shown(name, look) + "  ", "dim")]
-            rows += wrap([(describe(value, 500), "bold")], width, look, label, [("  ", "")])
-        rows += wrap([(frame.printed.rstrip(), "")], width, look) if frame.printed else []
-        for figure in figures[start:] + figures[:start]:
-            rows += [[]] * bool(rows) + [[(shown(figure.title, look), "accent bold")]]
+            spans = [(f"{name}  ", "dim"), (describe(value, 500), "bold")]
+            rows += wrap(spans, width, theme, rest=[("  ", "")])
+        if frame.printed:
+            rows += wrap([(frame.printed.rstrip(), "")], width, theme)
+        for figure in figures[first:] + figures[:first]:
+            title = [(shown(figure.title, theme), "accent bold")]
+            rows += [[], title] if rows else [title]
             table = as_table(figure)
             if len(table.header) == 1:
-                rows += wrap([("\n".join(str(row[0]) for row in table.rows), "")], width, look)
+                rows += wrap([("\n".join(str(row[0]) for row in table.rows), "")], width, theme)
             else:
-                rows += table_rows(table, width, look)
+                rows += table_rows(table, width, theme)
         return rows
 
     def save() -> None:
-        offer_csv(pager, lab)
+        offer_csv(pager, experiment)
 
-    keys = [Key("w", save, "save a chart's numbers as CSV", "w:save CSV", figures)]
-    view.app.push_screen(pager := Pager("The numbers", content, keys, closes="t"))
+    keys = [Shortcut("w", save, "save a chart's numbers as CSV", "save CSV", figures)]
+    pager = Pager(view.context, "The numbers", content, keys, closes="t")
+    view.open(pager)
 
 
-def offer_csv(view: View, lab: Lab) -> None:
+def offer_csv(view: View, experiment: OpenExperiment) -> None:
     def save(figure: Figure) -> None:
         table = as_table(figure)
-        save_as(view, f"{_stem(lab.bench)}.csv", csv_text([table.header, *table.rows]))
+        save_as(view, f"{_stem(experiment)}.csv", csv_text([table.header, *table.rows]))
 
-    figures = lab.figures[:9]
+    figures = list(enumerate(experiment.figures[:9], 1))
     if len(figures) == 1:
-        return save(figures[0])
-    choices = [
-        Key(str(n), partial(save, f), hint=f"{n}:chart {n}") for n, f in enumerate(figures, 1)
-    ]
-    titles = "; ".join(f"{n} {figure.title}" for n, figure in enumerate(figures, 1))
-    view.offer(f"Which chart? {titles}", *choices)
+        return save(figures[0][1])
+    choices = [Shortcut(str(n), partial(save, figure), hint=f"chart {n}") for n, figure in figures]
+    view.offer("Which chart? " + "; ".join(f"{n} {f.title}" for n, f in figures), *choices)
 
 
-def offer_to_save(view: View, lab: Lab) -> None:
-    then = f"Run it with: {shlex.quote(sys.executable)} {{}}"
-    name = f"{_stem(lab.bench)}.py"
+def offer_to_save(view: View, experiment: OpenExperiment) -> None:
+    def how_to_run(path: str) -> str:
+        return f"Run it with: {system.command_line([sys.executable, path])}"
+
+    script = partial(save_as, view, f"{_stem(experiment)}.py", experiment.script(), how_to_run)
+    numbers = partial(offer_csv, view, experiment)
     view.offer(
         "Save what?",
-        Key("s", partial(save_as, view, name, lab.bench.script(), then), hint="s:a Python script"),
-        Key(
-            "c", partial(offer_csv, view, lab), hint="c:a chart's numbers as CSV", when=lab.figures
-        ),
+        Shortcut("s", script, hint="a Python script"),
+        Shortcut("c", numbers, hint="a chart's numbers as CSV", when=experiment.figures),
     )
 
 
-def _stem(bench: Bench) -> str:
-    return f"{bench.record.lesson.id}-{bench.block.id}"
+def _stem(experiment: OpenExperiment) -> str:
+    return experiment.name.replace("/", "-")

@@ -1,97 +1,139 @@
-"""A screen with a list to choose from."""
+"""Screens with a list to choose from."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 
-from textual.app import ComposeResult
+from rich.cells import cell_len
+from textual import events
+from textual.geometry import Region
+from textual.widget import Widget
 
-from tui.app.screens.view import Key, View
-from tui.app.widgets.sheet import Scroll, Sheet
-from tui.charts.cells import Row, fit
-from tui.text import one_line
+from tui.app.context import AppContext
+from tui.app.screens.view import View
+from tui.app.shortcuts import Shortcut
+from tui.app.widgets.choice_list import GUTTER, ChoiceList, MenuItem
+from tui.app.widgets.rows import place
+from tui.charts.cells import Row, shown, wrap
 
-
-@dataclass
-class Item:
-    """Rows of a list. Without an action they are a heading, which the cursor passes over."""
-
-    rows: list[Row]
-    action: Callable[[], object] | None = None
+TITLE_COLUMN = len(" Logit Lab  ")
 
 
 class Menu(View):
-    def __init__(self) -> None:
-        super().__init__()
-        self.cursor = 0
-        self.scroll = Scroll()
+    def __init__(self, context: AppContext, cursor: int = 0) -> None:
+        super().__init__(context)
+        self.choice_list = ChoiceList()
+        self._first_cursor: int | None = cursor
 
-    def items(self, width: int) -> list[Item]:
+    def items(self, width: int) -> list[MenuItem]:
         raise NotImplementedError
 
-    def body(self) -> ComposeResult:
-        yield Sheet(self.list_rows)
+    def list_region(self) -> Region:
+        return self.body
 
-    def actions(self) -> list[Callable[[], object]]:
-        return [item.action for item in self.items(self.app.size.width - 4) if item.action]
+    def widgets(self) -> Iterable[Widget]:
+        return [self.choice_list]
 
-    def move(self, by: int) -> None:
-        self.cursor = max(0, min(self.cursor + by, len(self.actions()) - 1))
+    def update(self) -> None:
+        region = self.list_region()
+        width = region.width - 1  # The last column is for the scroll bar.
+        place(self.choice_list, region)
+        self.choice_list.show(self.items(width - GUTTER), width, self.colours)
+        if self._first_cursor is not None:
+            self.choice_list.cursor, self._first_cursor = self._first_cursor, None
+            self.call_after_refresh(self.choice_list.scroll_to_highlight)
 
-    def choose(self) -> None:
-        if actions := self.actions():
-            actions[min(self.cursor, len(actions) - 1)]()
+    def back_key(self) -> Shortcut:
+        return Shortcut("escape", self.close, "go back", "back")
 
-    def list_keys(self, verb: str = "open") -> Iterator[Key]:
-        yield Key("down tab", lambda: self.move(1), "next in the list", "↑↓:choose")
-        yield Key("up shift+tab", lambda: self.move(-1), "previous in the list")
-        yield Key("pagedown", lambda: self.move(8), "further down")
-        yield Key("pageup", lambda: self.move(-8), "further up")
-        yield Key("home", lambda: self.move(-self.cursor), "first")
-        yield Key("end", lambda: self.move(10**6), "last")
-        yield Key("enter", self.choose, verb, f"Enter:{verb}")
-
-    def list_rows(self, width: int, height: int) -> list[Row]:
-        rows: list[Row] = []
-        index = 0
-        for item in self.items(width - 4):
-            chosen = item.action is not None and index == self.cursor
-            if chosen:
-                self.scroll.reveal(len(rows) - 1 if index else 0, len(rows) + len(item.rows) - 1)
-            for y, row in enumerate(item.rows):
-                line = [(" ▸ " if chosen and not y else "   ", "accent bold"), *row]
-                if chosen:
-                    line = [(text, f"{ink} on panel") for text, ink in fit(line, width)]
-                rows.append(line)
-            index += item.action is not None
-        return self.scroll.window(rows, width, height)
+    def list_keys(self, verb: str = "open") -> Iterator[Shortcut]:
+        move, count = self.choice_list.move, len(self.choice_list.items)
+        yield Shortcut("down tab", partial(move, 1), "next in the list", "choose", label="↑↓")
+        yield Shortcut("up shift+tab", partial(move, -1), "previous in the list")
+        yield Shortcut("pagedown", partial(move, 8), "further down")
+        yield Shortcut("pageup", partial(move, -8), "further up")
+        yield Shortcut("home", partial(move, -count), "first")
+        yield Shortcut("end", partial(move, count), "last")
+        yield Shortcut("enter", self.choice_list.choose, verb, verb)
 
 
 class Finder(Menu):
-    """A list that follows what is typed."""
+    """A list that follows what is typed in the header."""
 
-    VERB = "open"
+    TITLE_TEXT, VERB = "Find", "open"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.typed = ""
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self._listed_for = ""
 
-    def keys(self) -> list[Key]:
-        return list(self.own_keys())  # Letters are for typing here.
+    @property
+    def typed(self) -> str:
+        return self._listed_for if self.prompt else self.input.value
 
-    def own_keys(self) -> Iterator[Key]:
-        yield Key("escape", self.app.pop_screen, hint="Esc:back")
-        yield Key("backspace", lambda: self.retype(self.typed[:-1]))
+    def heading(self) -> tuple[str, Row]:
+        return f"{self.TITLE_TEXT}:", [("" if self.typed else "type to find", "dim")]
+
+    def takes_letters(self) -> bool:
+        return True
+
+    def keeps_input(self) -> bool:
+        return True
+
+    def own_keys(self) -> Iterator[Shortcut]:
+        yield self.back_key()
         yield from self.list_keys(self.VERB)
-        yield Key("ctrl+u", lambda: self.retype(""), hint="^U:clear", when=self.typed)
+        yield Shortcut("ctrl+u", partial(self.input.begin, ""), hint="clear", when=self.typed)
+
+    def cancel_prompt(self) -> None:
+        super().cancel_prompt()
+        self.input.begin(self._listed_for)
 
     def type_into(self, text: str) -> None:
-        self.retype(self.typed + one_line(text))
+        self.input.add(text)
 
-    def retype(self, typed: str) -> None:
-        self.typed, self.cursor = typed[:4000], 0
+    async def unclaimed(self, event: events.Key) -> None:
+        await self.input.press(event)
 
     def matches(self, text: str) -> bool:
         return all(word in text.casefold() for word in self.typed.casefold().split())
 
-    def title_with_typing(self, title: str) -> tuple[str, Row]:
-        return f"{title}: {self.typed}_", [("" if self.typed else "type to find", "dim")]
+    def update(self) -> None:
+        if not self.prompt:
+            left = TITLE_COLUMN + cell_len(self.TITLE_TEXT) + 2
+            place(self.input, Region(left, 0, self.area.width - left - 14, 1))
+            self.set_focus(self.input)
+        if self.typed != self._listed_for:
+            self._listed_for, self._first_cursor = self.typed, 0
+        super().update()
+
+
+class Picker(Menu):
+    """A question that only the user can settle, and its possible answers."""
+
+    def __init__(
+        self,
+        context: AppContext,
+        question: str,
+        options: Mapping[str, str],
+        accept: Callable[[str], None],
+    ) -> None:
+        super().__init__(context)
+        self.question, self.options, self.accept = question, options, accept
+
+    def heading(self) -> tuple[str, Row]:
+        return "Which is right?", []
+
+    def own_keys(self) -> Iterator[Shortcut]:
+        yield self.back_key()
+        yield from self.list_keys("use it")
+
+    def items(self, width: int) -> list[MenuItem]:
+        theme, width = self.colours, min(width, 86)
+        items = [MenuItem([[], *wrap([(self.question, "warn")], width, theme), []])]
+        for value, meaning in self.options.items():
+            spans = [(shown(value, theme), "bold"), (f"  {meaning}", "dim")]
+            items.append(MenuItem(wrap(spans, width, theme), partial(self._pick, value)))
+        return items
+
+    def _pick(self, value: str) -> None:
+        self.accept(value)
+        self.close()

@@ -1,59 +1,61 @@
 """A screen of rows to scroll through: help, code, numbers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
-from textual.app import ComposeResult
+from textual.widget import Widget
 
-from tui.app.screens.view import Key, View, scroll_keys
-from tui.app.widgets.prose import indented
-from tui.app.widgets.sheet import Scroll, Sheet
-from tui.charts.cells import Row, fit, wrap
+from tui.app.context import AppContext
+from tui.app.screens.view import View
+from tui.app.shortcuts import Shortcut
+from tui.app.widgets.rows import ScrollPane
+from tui.charts.cells import Row, indented
 from tui.charts.theme import Theme
+
+Content = Callable[[int, Theme], list[Row]]
 
 
 class Pager(View):
     def __init__(
         self,
+        context: AppContext,
         title: str,
-        content: Callable[[int, Theme], list[Row]],
-        keys: Sequence[Key] = (),
+        content: Content,
+        keys: Sequence[Shortcut] = (),
         closes: str = "",
         live: bool = False,
     ) -> None:
         """`closes` is the key that opened this, and closes it again. `live` content can change."""
-        super().__init__()
-        self.caption, self.content, self.extra_keys, self.closes = title, content, keys, closes
-        self.scroll, self.live = Scroll(), live
-        self._made: dict[tuple[int, Theme], list[Row]] = {}
+        super().__init__(context)
+        self.caption, self.content, self.extra_keys = title, content, list(keys)
+        self.closes, self.live = closes, live
+        self.pane = ScrollPane()
+        self._made_for: object = None
 
-    def body(self) -> ComposeResult:
-        yield Sheet(self._paint)
+    def widgets(self) -> Iterable[Widget]:
+        return [self.pane]
 
     def heading(self) -> tuple[str, Row]:
         return self.caption, []
 
-    def own_keys(self) -> Iterator[Key]:
-        yield Key(f"escape {self.closes}", self.app.pop_screen, "go back", "Esc:back")
+    def own_keys(self) -> Iterator[Shortcut]:
+        pane, long = self.pane, self.pane.max_scroll_y > 0
+        yield Shortcut(f"escape {self.closes}", self.close, "go back", "back")
         yield from self.extra_keys
-        yield from scroll_keys(self.scroll)
+        yield Shortcut("down j", partial(pane.move, 1), "scroll down", "scroll", long, label="↑↓")
+        yield Shortcut("up k", partial(pane.move, -1), "scroll up")
+        yield Shortcut("space pagedown", partial(pane.turn_page, 1), "next page", "page", long)
+        yield Shortcut("b pageup", partial(pane.turn_page, -1), "previous page")
+        yield Shortcut("home", partial(pane.go_to, 0), "top")
+        yield Shortcut("end", partial(pane.go_to, len(pane.rows)), "bottom")
 
-    def _paint(self, width: int, height: int) -> list[Row]:
-        if (key := (width, self.look)) not in self._made or self.live:
-            self._made = {key: [[], *indented(self.content(width - 3, self.look), [("  ", "")])]}
-        return self.scroll.window(self._made[key], width, height)
+    def replace_content(self, content: Content) -> None:
+        self.content, self._made_for = content, None
+        self.context.redraw()
 
-
-def help_rows(keys: list[Key], width: int, look: Theme) -> list[Row]:
-    """A screen's keys, in two columns if there is room. Those that don't apply now are dim."""
-    keys = list({key.help: key for key in keys if key.help}.values())
-    columns = 2 if width >= 100 else 1
-    size = width // columns
-    entries: list[Row] = []
-    for key in keys:
-        label = fit([(key.label(look), "accent bold" if key.when else "dim")], 16)
-        text = [(key.help, "" if key.when else "dim")]
-        entries += wrap(text, size - 1, look, label, [(" " * 16, "")])
-    count = -(-len(entries) // columns)
-    return [
-        [span for entry in entries[y::count] for span in fit(entry, size)] for y in range(count)
-    ]
+    def update(self) -> None:
+        rows = self.pane.rows
+        if self.live or self._made_for != (self.area.width, self.colours):
+            self._made_for = self.area.width, self.colours
+            rows = [[], *indented(self.content(self.area.width - 4, self.colours), [("  ", "")])]
+        self.pane.show(rows, self.body, self.colours)

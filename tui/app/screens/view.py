@@ -1,227 +1,259 @@
-"""What every screen shares: a header, a footer, and keys that describe themselves."""
+"""What every screen shares: a header, a footer with its keys, messages and a prompt."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
 from textual import events
-from textual._styles_cache import StylesCache
 from textual.app import ComposeResult
-from textual.containers import Container
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.screen import Screen
 from textual.strip import Strip
+from textual.widget import Widget
 
-from tui.app.widgets.prompt import Prompt
-from tui.app.widgets.sheet import Scroll, Sheet
-from tui.charts.cells import Row, fit, shown, spread, width_of, wrap
+from tui.app.context import AppContext
+from tui.app.drawing.step_layout import WIDE
+from tui.app.private_textual import forget_closed_widgets
+from tui.app.shortcuts import Shortcut, hint_row
+from tui.app.widgets.line_input import LineInput
+from tui.app.widgets.rows import RowView, place
+from tui.charts.cells import Row, fit, shorten, shown, spread, wrap
 from tui.charts.theme import Theme
 
-if TYPE_CHECKING:
-    from tui.app.base import BaseApp
-
-SMALLEST, WIDE = (64, 20), 110
-NAMES = {
-    "left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc", "pageup": "PgUp",
-    "pagedown": "PgDn",
-}  # fmt: skip
+SMALLEST = Size(64, 20)
 
 
 @dataclass
-class Key:
-    keys: str
-    """Characters or Textual's key names, with spaces between."""
-    action: Callable[[], object]
+class Prompt:
+    """`accept` gets the text at Enter. A ValueError from it is shown, and typing goes on."""
+
+    label: str
+    accept: Callable[[str], object]
+    verb: str = "set"
     help: str = ""
-    hint: str = ""
-    """For the footer: the key's label, a colon, and a word or two."""
-    when: object = True
-
-    def label(self, look: Theme) -> str:
-        names = [key if len(key) == 1 else key.title() for key in self.keys.split()]
-        if not look.ascii:
-            names = [NAMES.get(name.lower(), name) for name in names]
-        return " ".join(names)
-
-
-def covered(crop: Region) -> list[Strip]:
-    """Rows for a widget that its children cover. Textual would style each, and show none."""
-    return [Strip.blank(crop.width)] * crop.height
-
-
-class Body(Container):
-    def render_lines(self, crop: Region) -> list[Strip]:
-        return covered(crop)
+    replaceable: bool = False
+    """Whether the first thing typed replaces the text. That suits a number, but not a list."""
+    in_place: bool = False
+    """Whether the screen puts the input somewhere in its body, and not in the footer."""
 
 
 class View(Screen[None], inherit_bindings=False):
-    """Keys are handled at once and in order, so typing ahead of a slow link is safe."""
+    """After every key and every piece of news, it is asked to `update`, and then to draw."""
 
-    app: "BaseApp"
     AUTO_FOCUS = ""
 
-    def __init__(self) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
+        self.context = context
         self.prompt: Prompt | None = None
-        self.choices: list[Key] = []
+        self.choices: list[Shortcut] = []
         self.message: Row = []
-        self._sheets: list[Sheet] = []
-        self._footer = Sheet(self._footer_rows, "footer")
+        self.input = LineInput()
+        self._header, self._footer, self._notice = RowView(), RowView(), RowView("too-small")
 
-    def body(self) -> ComposeResult:
+    # For each kind of screen to fill in.
+
+    def widgets(self) -> Iterable[Widget]:
         raise NotImplementedError
 
     def heading(self) -> tuple[str, Row]:
         """The header's title, and what stands at its right."""
         raise NotImplementedError
 
-    def own_keys(self) -> Iterator[Key]:
+    def own_keys(self) -> Iterator[Shortcut]:
         raise NotImplementedError
 
-    def lay_out(self, width: int, height: int) -> None:
-        """Size the body's parts, for a body of this size."""
+    def update(self) -> None:
+        """Work out whatever keys depend on. This happens even when drawing has to wait."""
+
+    def draw_body(self) -> None:
+        """Show things as they are, and change nothing."""
+
+    def takes_letters(self) -> bool:
+        """Whether letters are for typing here, and so can't be keys."""
+        return False
 
     def type_into(self, text: str) -> None:
         """Take text that no key claimed, or that was pasted."""
-
-    @property
-    def look(self) -> Theme:
-        return self.app.look
-
-    @property
-    def wide(self) -> bool:
-        return self.app.size.width >= WIDE
-
-    def compose(self) -> ComposeResult:
-        yield Sheet(self._header_rows, "header")
-        yield Body(*self.body(), id="body")
-        yield self._footer
-        yield Sheet(self._too_small_rows, "too-small")
-
-    def on_mount(self) -> None:
-        self._sheets = list(self.query(Sheet))
-        self.redraw()
-
-    def on_unmount(self) -> None:
-        StylesCache.get_inner_outer.cache_clear()  # It would keep a thousand closed widgets' rows.
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        return covered(crop)
-
-    def on_screen_resume(self) -> None:
-        self.redraw()
-
-    def on_resize(self) -> None:
-        self.redraw()
-
-    def redraw(self) -> None:
-        if not self._sheets or not self.is_current or self.app.must_wait():
-            return
-        width, height = self.app.size
-        self.set_class(width < SMALLEST[0] or height < SMALLEST[1], "-too-small")
-        self.set_class(self.wide, "-wide")
-        self._footer.styles.height = footer = len(self._footer_rows(width, 0))
-        self.lay_out(width, height - 1 - footer)
-        for sheet in self._sheets:
-            sheet.redraw()
-
-    def keys(self) -> list[Key]:
-        return self.choices or [*self.own_keys(), *self.app.common_keys()]
-
-    async def press(self, event: events.Key) -> None:
-        name = event.character if event.is_printable and event.key != "space" else event.key
-        if not self.choices:
-            self.message = []
-        if self.prompt:
-            self._edit_prompt(self.prompt, event)
-        elif key := next((k for k in self.keys() if k.when and name in k.keys.split()), None):
-            if self.choices:
-                self.choices, self.message = [], []
-            key.action()
-        elif not self.choices:
-            await self.unclaimed(event)
 
     async def unclaimed(self, event: events.Key) -> None:
         if event.is_printable and event.character:
             self.type_into(event.character)
 
+    # Its surroundings.
+
+    @property
+    def colours(self) -> Theme:
+        return self.context.theme
+
+    @property
+    def area(self) -> Size:
+        """The window's size, or the least that can be laid out."""
+        width, height = self.app.size
+        return Size(max(width, SMALLEST.width), max(height, SMALLEST.height))
+
+    @property
+    def wide(self) -> bool:
+        return self.area.width >= WIDE
+
+    @property
+    def body(self) -> Region:
+        return Region(0, 1, self.area.width, self.area.height - 1 - self._footer_height())
+
+    def open(self, screen: "View") -> None:
+        self.context.unfinished.append(self.app.push_screen(screen))
+
+    def close(self) -> None:
+        self.app.pop_screen()
+
+    def close_all(self) -> None:
+        """Go back to the app's first screen."""
+        while len(self.app.screen_stack) > 1:
+            self.app.pop_screen()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._header, *self.widgets(), self._footer, self.input, self._notice)
+
+    def on_mount(self) -> None:
+        self.call_next(self.context.redraw)
+
+    def on_unmount(self) -> None:
+        forget_closed_widgets()
+
+    def on_screen_resume(self) -> None:
+        self.context.redraw()
+
+    def on_resize(self) -> None:
+        self.context.redraw()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Its widgets cover nearly all of it. Textual would work out each row's style even so."""
+        return [Strip.blank(crop.width, self.colours.style(""))] * crop.height
+
+    # Keys.
+
+    def all_keys(self) -> list[Shortcut]:
+        return [*self.own_keys(), *self.context.common_keys()]
+
+    def keys(self) -> list[Shortcut]:
+        """Those that apply now."""
+        if self.choices:
+            return self.choices
+        if self.prompt:
+            return [
+                Shortcut("enter", self._accept_prompt, hint=self.prompt.verb),
+                Shortcut("escape up down tab", self.cancel_prompt, hint="cancel"),
+            ]
+        return list(self.own_keys()) if self.takes_letters() else self.all_keys()
+
+    async def press(self, event: events.Key) -> None:
+        name = event.character if event.is_printable and event.key != "space" else event.key
+        shortcut = next((s for s in self.keys() if s.when and name in s.keys.split()), None)
+        if self.choices and not shortcut:
+            return
+        self.choices, self.message = [], []
+        if shortcut:
+            shortcut.action()
+        elif self.prompt:
+            await self.input.press(event)
+        else:
+            await self.unclaimed(event)
+
     def paste(self, text: str) -> None:
         if self.prompt:
-            self.prompt.type(text.strip("\r\n"))
-        else:
+            self.input.add(text)
+        elif not self.choices:
             self.type_into(text)
 
-    def _edit_prompt(self, prompt: Prompt, event: events.Key) -> None:
-        if event.key in ("enter", "escape"):
-            self.prompt = None
-            try:
-                if event.key == "enter":
-                    prompt.accept(prompt.text + prompt.after)
-            except ValueError as error:
-                self.prompt, prompt.selected = prompt, not prompt.after
-                self.say(str(error), "bad")
-        elif event.is_printable and event.character:
-            prompt.type(event.character)
-        else:
-            prompt.edit(event.key)
+    # Talking to the user.
 
-    def say(self, text: str, ink: str = "") -> None:
+    def say(self, text: str, style: str = "") -> None:
         """Show a message in the footer, until the next key."""
-        self.message = [(text, f"{ink} bold on panel")]
+        self.message = [(text, f"{style} bold on panel")]
 
-    def offer(self, question: str, *choices: Key) -> None:
+    def offer(self, question: str, *choices: Shortcut) -> None:
         """Ask for one key of a few. Escape declines them all."""
         self.say(question)
-        self.choices = [*choices, Key("escape", lambda: None, hint="Esc:cancel")]
+        self.choices = [*choices, Shortcut("escape", lambda: None, hint="cancel")]
 
-    def _header_rows(self, width: int, _: int) -> list[Row]:
+    def ask(self, prompt: Prompt, text: str = "") -> None:
+        self.prompt = prompt
+        self.input.begin(text, prompt.replaceable)
+
+    def cancel_prompt(self) -> None:
+        self.prompt = None
+
+    def _accept_prompt(self) -> None:
+        prompt, self.prompt = self.prompt, None
+        try:
+            if prompt:
+                prompt.accept(self.input.value)
+        except ValueError as error:
+            self.prompt = prompt
+            self.say(str(error), "bad")
+            if prompt and prompt.replaceable:
+                self.input.select_all()
+
+    # Drawing.
+
+    def draw_frame(self) -> None:
+        theme, (width, height) = self.colours, self.area
+        self._header.show([self._header_row(width)], Region(0, 0, width, 1), theme)
+        rows = self._message_rows()
+        if self.prompt and not self.prompt.in_place:
+            rows.append(self._prompt_row(self.prompt, width))
+        elif self._footer_height() > len(rows):
+            rows.append(hint_row(self.keys(), width, theme))
+        footer = Region(0, height - len(rows), width, len(rows))
+        self._footer.show([fit(row, width, "on panel") for row in rows], footer, theme)
+        if not self.prompt and not self.keeps_input():
+            place(self.input, None)
+        self._draw_notice()
+
+    def keeps_input(self) -> bool:
+        """Whether the line of typing stays, with no prompt."""
+        return False
+
+    def _header_row(self, width: int) -> Row:
         title, right = self.heading()
-        left = [
-            (" Logit Lab  ", "accent bold on panel"),
-            (shown(title, self.look), "bold on panel"),
-        ]
-        right = [(text, f"{ink} on panel") for text, ink in [(" ", ""), *right, (" ", "")]]
-        return [spread(left, right, width, "on panel")]
+        left = [(" Logit Lab  ", "accent bold"), (shown(title, self.colours), "bold")]
+        row = spread(left, [(" ", ""), *right, (" ", "")], width)
+        return [(text, f"{style} on panel") for text, style in row]
 
-    def _footer_rows(self, width: int, _: int) -> list[Row]:
+    def _message_rows(self) -> list[Row]:
+        if not self.message:
+            return []
         margin = [(" ", "on panel")]
-        rows = wrap(self.message, width - 1, self.look, margin, margin)[:5] if self.message else []
-        if self.prompt:
-            rows.append(self.prompt.row(width, self.look))
-        elif self.choices or not rows:
-            rows.append(self._hints(width))
-        return [fit(row, width, "on panel") for row in rows]
+        rows = wrap(self.message, self.area.width - 1, self.colours, margin, margin)
+        return rows if len(rows) <= 5 else [*rows[:4], [*rows[4][:-1], (" …", "on panel")]]
 
-    def _hints(self, width: int) -> Row:
-        """The first hints that fit, and always those for help and quitting."""
-        hints: list[Row] = []
-        for key in self.keys():
-            if key.when and key.hint:
-                label, _, words = key.hint.rpartition(":")
-                if self.look.ascii:
-                    label = label.replace("←→", "Left/Right").replace("↑↓", "Up/Down")
-                hints.append(
-                    [(f" {label}", "accent bold on panel"), (f" {words} ", "dim on panel")]
-                )
-        last = [span for hint in hints if hint[0][0] in (" ?", " q") for span in hint]
-        row: Row = []
-        for hint in hints:
-            if hint[0] not in last and width_of(row + hint + last) <= width:
-                row += hint
-        return spread(row, last, width, "on panel")
+    def _footer_height(self) -> int:
+        """A message takes the place of the keys, unless it is waiting for one of them."""
+        messages = len(self._message_rows())
+        return messages + 1 if self.prompt or self.choices or not messages else messages
 
-    def _too_small_rows(self, width: int, height: int) -> list[Row]:
+    def _prompt_row(self, prompt: Prompt, width: int) -> Row:
+        """The label and the way out. The input is put over the gap between them."""
+        label = f" {shorten(shown(prompt.label, self.colours), 24)} "
+        keys = hint_row(self.keys(), len(prompt.verb) + 20, self.colours)
+        room = width - cell_len(label) - len(prompt.verb) - 20
+        help = shown(prompt.help, self.colours)
+        typing = max(14, cell_len(self.input.value) + 2, room - cell_len(help) - 1)
+        if typing + cell_len(help) >= room:
+            typing, help = room, ""
+        place(self.input, Region(cell_len(label), self.area.height - 1, typing, 1))
+        left = [(label, "accent bold on panel"), (" " * typing + help, "dim on panel")]
+        return spread(left, keys, width, "on panel")
+
+    def _draw_notice(self) -> None:
+        size = self.app.size
+        if size == self.area:
+            return self._notice.show([], None, self.colours)
         text = (
-            f"This window is {width}x{height}. Logit Lab needs at least "
-            f"{SMALLEST[0]}x{SMALLEST[1]}, and is best from 80x24. Enlarge it, or press Ctrl+C."
+            f"This window is {size.width}x{size.height}. Logit Lab needs at least "
+            f"{SMALLEST.width}x{SMALLEST.height}, and is best from 80x24. "
+            "Enlarge it, or press Ctrl+C."
         )
-        return wrap([(text, "warn")], width, self.look)
-
-
-def scroll_keys(scroll: Scroll, when: object = True) -> Iterator[Key]:
-    yield Key("down j", lambda: scroll.by(1), "scroll down", "↑↓:scroll", when)
-    yield Key("up k", lambda: scroll.by(-1), "scroll up", when=when)
-    yield Key("space pagedown", lambda: scroll.page(1), "next page", "Space:page", when)
-    yield Key("b pageup", lambda: scroll.page(-1), "previous page", when=when)
-    yield Key("home", lambda: scroll.by(-scroll.length), "top", when=when)
-    yield Key("end", lambda: scroll.by(scroll.length), "bottom", when=when)
+        self._notice.show(
+            wrap([(text, "warn")], size.width, self.colours), size.region, self.colours
+        )

@@ -2,20 +2,27 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
+from rich.style import Style
+from rich.text import Text
 from textual import events
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
-from tui.app.widgets.code import STYLES, token_lines
+from tui.app.drawing.code import token_lines
+from tui.app.widgets.line_input import run_binding
 from tui.charts.theme import Theme
+from tui.errors import Refusal
+from tui.learner.drafts import MOST_CHARACTERS
 from tui.text import clean
 
-MOST_CHARACTERS = 50_000
+latest_token_lines = lru_cache(1)(token_lines)
 
 
 class Editor(TextArea):
     def __init__(self, text: str) -> None:
+        self.colours = Theme()
         super().__init__(clean(text), soft_wrap=True, show_line_numbers=True)
         self.cursor_blink = False  # An idle learner sends nothing.
         self.highlight_cursor_line = False
@@ -23,35 +30,32 @@ class Editor(TextArea):
     def watch(self, *_: object, **__: object) -> None:
         """TextArea watches Textual's theme, which we don't use, and so would never be freed."""
 
-    def _build_highlight_map(self) -> None:
+    def get_line(self, line_index: int) -> Text:
         """The same colours as code has elsewhere. TextArea's own parser leaks at every key."""
-        self._line_cache.clear()
-        self._highlights.clear()
-        for row, line in enumerate(token_lines(self.text)):
-            end = 0
-            for text, ink in line:
-                start, end = end, end + len(text.encode())
-                self._highlights[row] += [(start, end, ink)] if ink and text else []
+        line, start = super().get_line(line_index), 0
+        for text, name in latest_token_lines("\n".join(self.document.lines))[line_index]:
+            if name:
+                style = self.colours.style(name)
+                line.stylize(
+                    Style(color=style.color, italic=style.italic), start, start + len(text)
+                )
+            start += len(text)
+        return line
 
-    def dress(self, look: Theme) -> None:
-        if self.theme == (name := f"lab-{look.mode}"):
+    def use_theme(self, theme: Theme) -> None:
+        if self.theme == (name := f"lab-{theme.mode}"):
             return
-        syntax = {ink: look.style(ink) for ink in STYLES.values()}
-        plain, dim, reverse = (look.style(ink) for ink in ("", "dim", "reverse"))
-        marked = look.style("on faint") if look.tints else reverse
-        bracket = look.style("accent bold")
-        self.register_theme(
-            TextAreaTheme(name, plain, dim, reverse, plain, dim, bracket, marked, syntax)
-        )
+        self.colours = theme
+        plain, dim, reverse = (theme.style(name) for name in ("", "dim", "reverse"))
+        marked = theme.style("on faint") if theme.tints else reverse
+        bracket = theme.style("accent bold")
+        self.register_theme(TextAreaTheme(name, plain, dim, reverse, plain, dim, bracket, marked))
         self.theme = name
-        self.styles.background = look.colours().get("paper", "ansi_default")
 
     def type(self, text: str) -> None:
         text = clean(text.replace("\r\n", "\n").replace("\r", "\n"))
         if len(self.text) + len(text) > MOST_CHARACTERS:
-            raise ValueError(
-                f"That would make the code longer than {MOST_CHARACTERS:,} characters."
-            )
+            raise Refusal(f"That would make the code longer than {MOST_CHARACTERS:,} characters.")
         self.replace(text, *self.selection, maintain_selection_offset=False)
         if len(text) > 1:  # A paste can be scrolled to only once its lines have their room.
             self.call_after_refresh(self.scroll_cursor_visible)
@@ -85,13 +89,14 @@ class Editor(TextArea):
         if event.is_printable and event.character:
             self.type(event.character)
         elif event.key == "enter":
-            opens = re.search(r":\s*(#.*)?$", before) and not before.lstrip().startswith("#")
-            self.type("\n" + " " * (indent + 4 * bool(opens)))
+            if re.search(r":\s*(#.*)?$", before) and not before.lstrip().startswith("#"):
+                indent += 4
+            self.type("\n" + " " * indent)
         elif event.key == "tab":
             self.insert(" " * (4 - column % 4))
         elif event.key == "shift+tab":
             self.delete((row, 0), (row, min(indent, 4)))
         elif event.key == "backspace" and before.isspace() and self.selection.is_empty:
             self.delete((row, (column - 1) // 4 * 4), (row, column))
-        elif active := self.screen.active_bindings.get(event.key):
-            await self.app.run_action(active.binding.action, active.node)
+        else:
+            await run_binding(self, event.key)

@@ -21,23 +21,24 @@ TOKENS = re.compile(
 def token_lines(source: str) -> list[Row]:
     lines: list[Row] = [[]]
     for token in TOKENS.finditer(source):
-        for i, text in enumerate(token[0].split("\n")):
-            lines += [[]] if i else []
-            lines[-1].append((text, STYLES.get(token.lastgroup or "", "")))
+        style = STYLES.get(token.lastgroup or "", "")
+        first, *others = token[0].split("\n")
+        lines[-1].append((first, style))
+        lines += [[(text, style)] for text in others]
     return lines
 
 
 @lru_cache(16)
-def code_rows(source: str, width: int, look: Theme, numbered: bool = False) -> list[Row]:
+def code_rows(source: str, width: int, theme: Theme, numbered: bool = False) -> list[Row]:
     """A line that is too long goes on below, after a mark."""
     rows: list[Row] = []
     for number, tokens in enumerate(token_lines(source.rstrip()), 1):
-        line = [(shown(text, look), ink) for text, ink in tokens]
+        line = [(shown(text, theme), style) for text, style in tokens]
         gutter = [(f"{number:3}  " if numbered else "", "dim")]
         if width_of(gutter + line) <= width:
             rows.append(gutter + line)
             continue
         text = "".join(text for text, _ in line)
         indent = width_of(gutter) + min(len(text) - len(text.lstrip()), width // 3)
-        rows += wrap(line, width, look, gutter, [(" " * indent + "  … ", "faint")])
+        rows += wrap(line, width, theme, gutter, [(" " * indent + "  … ", "faint")])
     return rows

@@ -1,0 +1,1 @@
+"""Lessons, experiments and code as rows of styled text. Drawing only ever reads."""

@@ -1,0 +1,119 @@
+"""A step's text as rows: its prose, its questions and its exercise."""
+
+import contextlib
+from dataclasses import dataclass, field
+
+from tui.app.drawing.prose import literally, prose_rows
+from tui.charts.cells import Row, indented, wrap
+from tui.charts.theme import Theme
+from tui.course.arithmetic import read_answer
+from tui.course.model import Exercise, Part, Question
+from tui.importing.numerals import read_number
+from tui.learner.open_step import OpenStep, Verdict
+from tui.text import number
+
+ANSWER_COLUMN = 4  # After the card's edge, and the cursor.
+
+
+@dataclass
+class Passage:
+    """One part of a step, drawn."""
+
+    rows: list[Row]
+    part: Part | None = None
+    focus: int = 0
+    """In a question, the row of the cursor, of the typed answer, or of the verdict."""
+
+
+@dataclass
+class TextColumn:
+    rows: list[Row] = field(default_factory=list)
+    questions: dict[str, tuple[int, int, int]] = field(default_factory=dict)
+    """For each question: its first row, the row of its focus, and its last."""
+
+    @classmethod
+    def of(cls, passages: list[Passage]) -> "TextColumn":
+        column = cls()
+        for passage in passages:
+            if column.rows:
+                column.rows.append([])
+            first = len(column.rows)
+            column.rows += passage.rows
+            if isinstance(passage.part, Question):
+                last = len(column.rows) - 1
+                column.questions[passage.part.id] = first, first + passage.focus, last
+        return column
+
+
+def opening_passages(step: OpenStep, width: int, theme: Theme) -> list[Passage]:
+    """The title, after anything that is wrong with the lesson."""
+    notices = [f"{p.path.name}:{p.line}: {p.message}" for p in step.lesson.problems[:5]]
+    if not step.may_run:
+        notices.append("This lesson's code is off until you agree to run it: press y.")
+    lines = [*((notice, "warn") for notice in notices), (step.step.title, "accent bold")]
+    return [Passage(wrap([line], width, theme)) for line in lines]
+
+
+def passages_of(
+    step: OpenStep, parts: list[Part], asking: Question | None, width: int, theme: Theme
+) -> list[Passage]:
+    """The experiment and its goals are left out, since they have a place of their own."""
+    passages = []
+    for part in parts:
+        match part:
+            case str():
+                passages.append(Passage(prose_rows(part, width, theme), part))
+            case Question():
+                passages.append(_question(step, part, part is asking, width - 2, theme))
+            case Exercise():
+                done = step.record.is_done(part)
+                title, style = ("✓ Exercise passed", "good") if done else ("○ Exercise", "warn")
+                text = f"Press **e** to {'see your' if done else 'write'} `{part.function}`."
+                passages.append(Passage(_card(title, style, prose_rows(text, width - 2, theme))))
+    return [passage for passage in passages if passage.rows]
+
+
+def _question(
+    step: OpenStep, question: Question, active: bool, width: int, theme: Theme
+) -> Passage:
+    def prose(text: str, mark: str = "", mark_style: str = "", style: str = "") -> list[Row]:
+        return indented(prose_rows(text, width - len(mark), theme, style), [(mark, mark_style)])
+
+    rows, verdict = [*prose(question.prompt), []], step.verdict(question)
+    focus, style = len(rows), "accent"
+    if question is step.open_question and question.within is None:
+        for index, option in enumerate(question.options):
+            text = literally(option.text)
+            if active and index == step.cursor:
+                focus = len(rows)
+                rows += prose(text, f"▸ {index + 1} ", "accent bold", "accent bold")
+            else:
+                rows += prose(text, f"  {index + 1} ", "dim")
+    elif question is step.open_question and active:
+        rows += prose("Type a number, or a sum.", "▸ ", "accent bold", "dim")
+    elif question is step.open_question or verdict is None:
+        rows += prose("Press **a** to answer.", style="dim")
+        style = "accent" if question is step.open_question else "dim"
+    else:
+        mark, style = ("✓ ", "good") if verdict.right else ("✗ ", "bad")
+        if question.within is None:
+            rows += prose(literally(verdict.given), mark, style, f"{style} bold")
+        else:
+            rows += wrap([(_worked_out(verdict), f"{style} bold")], width, theme, [(mark, style)])
+        rows += prose(verdict.feedback, "  ")
+    return Passage(_card("Predict", style, rows), question, focus + 1)
+
+
+def _worked_out(verdict: Verdict) -> str:
+    """A sum with its value, or a number as it was typed."""
+    try:
+        read_number(verdict.given)
+    except ValueError:
+        with contextlib.suppress(ValueError):
+            return f"{verdict.given} = {number(read_answer(verdict.given))}"
+    return verdict.given
+
+
+def _card(title: str, style: str, rows: list[Row]) -> list[Row]:
+    edge = [("▎ ", style)]
+    return indented([[(title, f"{style} bold")], *rows], edge, edge)

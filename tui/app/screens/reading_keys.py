@@ -1,0 +1,78 @@
+"""The keys that move through a step: its text, its experiment, and then what that showed."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from tui.app.drawing.step_layout import Mode, StepLayout
+from tui.app.screens.view import View
+from tui.app.shortcuts import Shortcut
+from tui.learner.open_step import Page
+
+
+class ReadingKeys:
+    def __init__(self, view: View, layout: StepLayout, next_step: Callable[[], None]) -> None:
+        self.view, self.layout, self.step, self.next_step = view, layout, layout.step, next_step
+        self.paged = layout.mode is Mode.PAGED
+
+    def onward_and_back(self) -> Iterator[Shortcut]:
+        onward, where = self._onward()
+        back = self._back()
+        yield Shortcut("space", onward, "read on, and then go to the next step", where)
+        yield Shortcut("b pageup", back or (lambda: None), "go back a page", "back", back)
+
+    def others(self) -> Iterator[Shortcut]:
+        step, layout = self.step, self.layout
+        hint = "text" if layout.controls_in_view else "experiment"
+        help = "switch between the text and the experiment"
+        yield Shortcut("o", self._switch, help, hint, step.experiment)
+        yield Shortcut(
+            "pagedown", partial(self._page, 1), "page down the text", when=layout.text_region
+        )
+        yield Shortcut(
+            "j down", partial(self._scroll, 1), "scroll the text down", when=layout.text_region
+        )
+        yield Shortcut(
+            "k up", partial(self._scroll, -1), "scroll the text up", when=layout.text_region
+        )
+
+    def _onward(self) -> tuple[Callable[[], None], str]:
+        """What Space does now, and a word for it."""
+        step, layout = self.step, self.layout
+        if not layout.text_at_end:
+            return partial(self._page, 1), "read on"
+        if self.paged and step.page is Page.INTRODUCTION and not step.reopened:
+            return partial(step.turn_to, Page.EXPERIMENT), "experiment"
+        if layout.asking and step.nudged is not layout.asking:
+            return self._nudge, ""
+        if self.paged and step.page is Page.EXPERIMENT and layout.has_explanation:
+            return partial(step.turn_to, Page.EXPLANATION), "read on"
+        if layout.asking and not step.reopened:
+            return partial(step.skip, layout.asking), ""
+        return self.next_step, "next step"
+
+    def _back(self) -> Callable[[], None] | None:
+        step = self.step
+        if self.layout.top > 0:
+            return partial(self._page, -1)
+        if self.paged and step.page is Page.EXPLANATION:
+            return partial(step.turn_to, Page.EXPERIMENT)
+        if self.layout.alone:
+            return partial(step.turn_to, Page.INTRODUCTION)
+        return None
+
+    def _switch(self) -> None:
+        step = self.step
+        if not self.paged:
+            step.switch_text_only()
+        else:
+            step.turn_to(step.last_text_page if step.page is Page.EXPERIMENT else Page.EXPERIMENT)
+
+    def _nudge(self) -> None:
+        self.step.nudged = self.layout.asking
+        self.view.say("Make a prediction first, or press Space again to skip it.")
+
+    def _page(self, direction: int) -> None:
+        self._scroll(direction * max(1, self.layout.text_height - 2))
+
+    def _scroll(self, rows: int) -> None:
+        self.step.scroll_to(self.layout.top + rows)

@@ -1,0 +1,102 @@
+"""One short text for everything that could change a function's result.
+
+Values count by their pickles. A function that a block defines counts by its code and by the
+variables that it uses, but not by its name or place, so that two steps can share its result.
+"""
+
+import dis
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Iterator
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from tui.lab.inputs import file_digest
+
+
+def fingerprint(*values: Any) -> str:
+    """A TypeError or PicklingError if one of the values, such as an open file, has no pickle."""
+    sink = DigestFile()
+    Describer(sink, pickle.HIGHEST_PROTOCOL).dump([_with_file(value) for value in values])
+    return sink.digest.hexdigest()
+
+
+class DigestFile:
+    def __init__(self) -> None:
+        self.digest = hashlib.sha256()
+
+    def write(self, data: Any) -> None:
+        self.digest.update(data.raw() if isinstance(data, pickle.PickleBuffer) else data)
+
+
+class Describer(pickle.Pickler):
+    """Its pickles are never loaded, so they need only differ when the values do."""
+
+    def reducer_override(self, value: Any) -> Any:
+        description = _describe(value)
+        # As the state of an empty object, a description can refer back to what it describes.
+        return NotImplemented if description is None else (object, (), description)
+
+
+def _describe(value: Any) -> Any:
+    match value:
+        case ModuleType():
+            return [value.__name__]
+        case MethodType() if type(value.__self__).__module__.startswith("tui.lab."):
+            return [value.__qualname__]  # show, keep and the like.
+        case CodeType():
+            constants = [_constant(constant) for constant in value.co_consts]
+            arguments = value.co_varnames, value.co_argcount, value.co_kwonlyargcount
+            return [value.co_code, value.co_exceptiontable, value.co_names, arguments, constants]
+        case FunctionType() if hasattr(value, "made_from"):
+            return [value.made_from]
+        case FunctionType() if not _importable(value):
+            names = sorted(set(_global_names(value.__code__)) & value.__globals__.keys())
+            used = {name: _with_file(value.__globals__[name]) for name in names}
+            enclosed = [_with_file(cell.cell_contents) for cell in value.__closure__ or ()]
+            defaults = [_with_file(default) for default in value.__defaults__ or ()]
+            return [value.__code__, defaults, value.__kwdefaults__, enclosed, used]
+        case type() if not _importable(value):
+            members = {k: v for k, v in vars(value).items() if not _is_bookkeeping(k, v)}
+            return [value.__name__, value.__bases__, members]
+        case staticmethod() | classmethod():
+            return [value.__func__]
+        case property():
+            return [value.fget, value.fset]
+    return None
+
+
+def _constant(value: Any) -> Any:
+    return sorted(map(repr, value)) if isinstance(value, frozenset) else _with_file(value)
+
+
+def _with_file(value: Any) -> Any:
+    """A file's name stands for its contents too, whichever library goes on to read it."""
+    if isinstance(value, (str, os.PathLike)) and len(name := os.fspath(value)) < 4096:
+        path = os.path.expanduser(name) if "\0" not in str(name) else ""
+        if os.path.isfile(path):
+            return name, file_digest(path)
+    return value
+
+
+def _importable(value: Any) -> bool:
+    found: Any = sys.modules.get(value.__module__)
+    for name in value.__qualname__.split("."):
+        found = getattr(found, name, None)
+    return found is value
+
+
+def _is_bookkeeping(name: str, member: Any) -> bool:
+    is_code = isinstance(member, (FunctionType, staticmethod, classmethod))
+    return name.startswith(("__", "_abc_")) and not is_code
+
+
+def _global_names(code: CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield instruction.argval
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _global_names(constant)

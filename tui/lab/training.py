@@ -1,0 +1,141 @@
+"""Training language models for a block or a sweep: each run once, on every core, and listed."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
+
+from engine.data import names
+from engine.data.tokens import Source
+from engine.language import LanguageModel, held_out_loss
+from engine.sweep import Run
+from tui.lab.fingerprint import fingerprint
+from tui.lab.jobs import TrainedRun
+from tui.lab.keeping import Keeper
+
+if TYPE_CHECKING:
+    from tui.lab.pool import Pool
+
+NAMES = "names"
+CURVE_POINTS = 40
+
+Curve = list[tuple[float, float]]
+
+
+class Trainer:
+    def __init__(
+        self,
+        keeper: Keeper,
+        on_run: Callable[[TrainedRun], None],
+        earlier: Sequence[TrainedRun] = (),
+        cores: int = 1,
+        open_pool: "Callable[[], AbstractContextManager[Pool]] | None" = None,
+    ) -> None:
+        """`open_pool` gives somewhere to train other than this machine's `cores`."""
+        self.keeper, self.on_run, self.earlier = keeper, on_run, earlier
+        self.cores, self.open_pool = cores, open_pool
+        self.finished: list[TrainedRun] = []
+        self.work_to_do = 0.0
+        """The share of the latest `train_runs` that hadn't been kept."""
+
+    def my_runs(self) -> list[TrainedRun]:
+        """The learner's finished runs, oldest first."""
+        return list(self.earlier)
+
+    def model_of(self, run: TrainedRun) -> LanguageModel | None:
+        """The model that a listed run made, unless it has left the cache."""
+        kept = self.keeper.find(run.model)
+        return kept.value if kept else None
+
+    def train_runs(self, runs: Iterable[Run]) -> Iterator[float]:
+        """Give each run its loss, curve and model. Yields the share of the work that is done."""
+        runs = list(runs)
+        total = sum(run.effort for run in runs)
+        missing = [run for run in runs if not self._recall(run)]
+        self.work_to_do = sum(run.effort for run in missing) / total if runs else 0
+        shares = dict.fromkeys(missing, 0.0)
+        for run, share in self._train(missing):
+            shares[run] = share
+            if share == 1:
+                self._finish(run)
+            yield 1 - sum(run.effort * (1 - share) for run, share in shares.items()) / total
+        if runs and not missing:
+            yield 1.0
+
+    def add_run(
+        self,
+        model: LanguageModel,
+        source: Source,
+        curve: Iterable[tuple[float, float]],
+        seed: int = 0,
+        path: str = "",
+        encoding: str = "",
+    ) -> None:
+        """List a model that a block trained itself. `curve` has (tokens seen, loss), to its end."""
+        points = [(float(tokens), float(loss)) for tokens, loss in curve]
+        dataset = NAMES if isinstance(source, names.Names) else getattr(source, "name", "a text")
+        loss = held_out_loss(model, source)
+        self.keeper.store(_model_key(model), model)
+        self._list(model, points[-1][0], seed, loss, points, (dataset, path, encoding))
+
+    def _train(self, runs: list[Run]) -> Iterator[tuple[Run, float]]:
+        """Yields a run and its share done, whenever that moves. It is 1 just once, at the end."""
+        if self.open_pool or (len(runs) > 1 and self.cores > 1):
+            from tui.lab.pool import local_pool, train_in_pool
+
+            if runs:
+                yield runs[0], 0.0
+                cores = min(self.cores, len(runs))
+                with self.open_pool() if self.open_pool else local_pool(cores) as pool:
+                    yield from train_in_pool(runs, pool)
+        else:
+            for run in runs:
+                for share in run.train():
+                    yield run, share
+
+    def _key(self, run: Run) -> str:
+        return self.keeper.key(type(run), float(run.budget), int(run.width), int(run.seed))
+
+    def _recall(self, run: Run) -> bool:
+        if kept := self.keeper.find(self._key(run)):
+            self.keeper.found += 1
+            run.take_result(kept.value)
+            self._list_run(run)
+        return kept is not None
+
+    def _finish(self, run: Run) -> None:
+        self.keeper.computed += 1
+        self.keeper.store(self._key(run), run)
+        self.keeper.store(_model_key(run.model), run.model)
+        self._list_run(run)
+
+    def _list_run(self, run: Run) -> None:
+        curve = [(share * run.tokens, loss) for share, loss in zip(*run.curve, strict=True)]
+        self._list(run.model, run.tokens, run.seed, run.loss, curve, (NAMES, "", ""))
+
+    def _list(
+        self,
+        model: LanguageModel,
+        tokens: float,
+        seed: int,
+        loss: float,
+        curve: Curve,
+        data: tuple[str, str, str],
+    ) -> None:
+        params = sum(weights.data.size for weights in model.parameters)
+        points = [[round(seen), round(then, 4)] for seen, then in _thinned(curve)]
+        sizes = int(model.width), params, float(tokens)
+        run = TrainedRun(*data, *sizes, int(seed), loss, points, _model_key(model))
+        self.finished.append(run)
+        self.on_run(run)
+
+
+def _model_key(model: LanguageModel) -> str:
+    """A model goes by its weights, since a block may have trained it in any way."""
+    return fingerprint(*(weights.data.tobytes() for weights in model.parameters))
+
+
+def _thinned(curve: Curve) -> Curve:
+    """A long curve as the means of a few stretches."""
+    size = max(1, -(-len(curve) // CURVE_POINTS))
+    stretches = [curve[start : start + size] for start in range(0, len(curve), size)]
+    return [(part[-1][0], sum(loss for _, loss in part) / len(part)) for part in stretches]

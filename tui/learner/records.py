@@ -1,0 +1,146 @@
+"""Typed views of the entries that progress is stored as. docs/progress.md lists them."""
+
+from typing import Any, Generic, Protocol, TypeVar
+
+from tui.course.controls import Settings
+from tui.course.model import Exercise, Goal, Lesson, Question, Step
+from tui.lab.jobs import Failure
+
+T = TypeVar("T")
+
+
+class Entries(Protocol):
+    def get(self, key: str, /) -> Any: ...
+
+    def set(self, key: str, value: Any, /) -> None: ...
+
+
+class Record:
+    """What is stored about one thing in a lesson, under the keys LESSON/KIND/ID."""
+
+    def __init__(self, entries: Entries, lesson_id: str, id: str) -> None:
+        self.entries, self.lesson_id, self.id = entries, lesson_id, id
+
+    def key(self, kind: str) -> str:
+        return f"{self.lesson_id}/{kind}/{self.id}"
+
+
+class Field(Generic[T]):
+    """One entry of a record. One that is missing, or of the wrong type, reads as the default."""
+
+    def __init__(self, kind: str, default: T, stored_as: type | None = None) -> None:
+        self.kind, self.default, self.stored_as = kind, default, stored_as or type(default)
+
+    def __get__(self, record: Record, _: type) -> T:
+        value: T = record.entries.get(record.key(self.kind))
+        return value if type(value) is self.stored_as else self.default
+
+    def __set__(self, record: Record, value: T) -> None:
+        record.entries.set(record.key(self.kind), None if value == self.default else value)
+
+
+class StepRecord(Record):
+    seen = Field("seen", False)
+
+
+class GoalRecord(Record):
+    reached = Field("goal", False)
+
+
+class QuestionRecord(Record):
+    answer = Field("answer", "")
+    first_answer = Field("first", "")
+    ever_right = Field("right", False)
+    ever_wrong = Field("wrong", False)
+
+    def add_answer(self, given: str, right: bool) -> None:
+        self.answer, self.first_answer = given, self.first_answer or given
+        if right:
+            self.ever_right = True
+        else:
+            self.ever_wrong = True
+
+    @property
+    def missed(self) -> bool:
+        return self.ever_wrong and not self.ever_right
+
+
+class CodeRecord(Record):
+    DRAFT = "draft"
+    draft = Field[str | None](DRAFT, None, str)
+    """The learner's code as it is now, or None while it is the original."""
+    outside_digest = Field("outside", "")
+    """Stands for the file that was opened in $EDITOR, as it was last read or written."""
+
+
+class BlockRecord(CodeRecord):
+    DRAFT = "edit"
+    draft = Field[str | None](DRAFT, None, str)
+    settings = Field[Settings]("settings", {})
+    score = Field[dict[str, float]]("score", {})
+
+
+class ExerciseRecord(CodeRecord):
+    passed_code = Field("passed", "")
+    hints_taken = Field("hints", 0)
+    failures_in_a_row = Field("fails", 0)
+    last_failure = Field("failure", "")
+    tested_digest = Field("tested", "")
+    """Stands for the file that `logitlab test` last made the draft."""
+
+    def add_attempt(self, code: str, failure: Failure | None) -> None:
+        if failure:
+            self.last_failure = str(failure)
+            self.failures_in_a_row += 1
+        else:
+            self.passed_code, self.last_failure, self.failures_in_a_row = code, "", 0
+
+
+class LessonRecord(Record):
+    last_step = Field("at", "")
+
+    def __init__(self, entries: Entries, lesson: Lesson) -> None:
+        super().__init__(entries, lesson.id, "step")
+        self.lesson = lesson
+
+    def step(self, id: str) -> StepRecord:
+        return StepRecord(self.entries, self.lesson_id, id)
+
+    def question(self, id: str) -> QuestionRecord:
+        return QuestionRecord(self.entries, self.lesson_id, id)
+
+    def goal(self, id: str) -> GoalRecord:
+        return GoalRecord(self.entries, self.lesson_id, id)
+
+    def block(self, id: str) -> BlockRecord:
+        return BlockRecord(self.entries, self.lesson_id, id)
+
+    def exercise(self, id: str) -> ExerciseRecord:
+        return ExerciseRecord(self.entries, self.lesson_id, id)
+
+    def is_done(self, task: Question | Goal | Exercise) -> bool:
+        match task:
+            case Question():
+                record = self.question(task.id)
+                return bool(record.answer or record.first_answer)
+            case Goal():
+                return self.goal(task.id).reached
+            case Exercise():
+                return bool(self.exercise(task.id).passed_code)
+
+    def count_done(self, kind: type[Question | Goal | Exercise]) -> int:
+        tasks: list[Question | Goal | Exercise] = self.lesson.all(kind)
+        return sum(map(self.is_done, tasks))
+
+    def tasks(self, step: Step) -> list[bool]:
+        """Whether each thing that the step asks for has been done, starting with opening it."""
+        asked = [part for part in step.parts if isinstance(part, (Question, Goal, Exercise))]
+        return [self.step(step.id).seen, *map(self.is_done, asked)]
+
+    def share_done(self) -> float:
+        tasks = [done for step in self.lesson.steps for done in self.tasks(step)]
+        return sum(tasks) / max(len(tasks), 1)
+
+    def missed(self) -> list[Question]:
+        """The questions that were answered wrongly, and never yet rightly."""
+        return [q for q in self.lesson.all(Question) if self.question(q.id).missed]

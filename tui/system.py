@@ -1,0 +1,156 @@
+"""All that must differ between Linux, macOS and Windows. It imports little, to load quickly."""
+
+import contextlib
+import io
+import os
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+from typing import Any
+
+WINDOWS = sys.platform == "win32"
+LINUX = sys.platform == "linux"
+
+START_METHOD: Any = "fork" if LINUX else "spawn"
+"""How multiprocessing starts a process. Windows can't fork, and on macOS it isn't safe."""
+
+Address = str | int
+"""The name of an abstract Unix socket, or a port on loopback. Neither leaves a file behind."""
+
+
+def listen_locally() -> tuple[socket.socket, Address]:
+    """A socket that only this machine can reach, and its address."""
+    if sys.platform == "linux":
+        name, listener = f"logitlab-{os.urandom(8).hex()}", socket.socket(socket.AF_UNIX)
+        listener.bind("\0" + name)
+        listener.listen()
+        return listener, name
+    listener = socket.create_server(("127.0.0.1", 0))
+    return listener, listener.getsockname()[1]
+
+
+def connect_locally(address: Address) -> socket.socket:
+    if sys.platform == "linux":
+        connection = socket.socket(socket.AF_UNIX)
+        connection.connect(f"\0{address}")
+        return connection
+    connection = socket.create_connection(("127.0.0.1", int(address)))
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return connection
+
+
+def start_in_background(command: list[str], env: dict[str, str]) -> "subprocess.Popen[bytes]":
+    """Start a process that neither hears the terminal's Ctrl+C nor writes to its screen."""
+    options: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+    else:
+        options["process_group"] = 0
+    return subprocess.Popen(command, env=env, **options)
+
+
+def restrain_this_process(most_memory: int) -> None:
+    """Give way to other work, and start a group, so that `end_family` finds even orphans."""
+    if sys.platform == "win32":
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        import resource
+
+        os.setpgid(0, 0)
+        os.nice(10)
+        # The supervisor watches memory everywhere. Linux can also refuse it beforehand.
+        for limit, most in ((resource.RLIMIT_DATA, most_memory), (resource.RLIMIT_CORE, 0)):
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(limit, (most, most))
+
+
+def close_in_forks(connection: socket.socket) -> None:
+    """A forked child's copy would keep the connection open after this process had died."""
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=connection.close)
+
+
+def end_family(pid: int) -> None:
+    """Kill a process, which may be this one, and all that it has started."""
+    import psutil
+
+    members = []
+    with contextlib.suppress(psutil.Error):
+        eldest = psutil.Process(pid)
+        members = [eldest, *eldest.children(recursive=True)]
+    for member in sorted(members, key=lambda member: member.pid == os.getpid()):
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):  # Only some lead a group.
+                os.killpg(member.pid, 9)
+        with contextlib.suppress(psutil.Error):
+            member.kill()
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def account_name() -> str:
+    if sys.platform == "win32":
+        return os.getlogin()
+    import pwd
+
+    return pwd.getpwuid(os.getuid()).pw_name
+
+
+def only_i_can_write(facts: os.stat_result) -> bool:
+    if sys.platform == "win32":
+        return True  # Its stat has no owner, and a user's AppData is closed to other users.
+    return facts.st_uid == os.getuid() and not facts.st_mode & 0o022
+
+
+def is_terminal(descriptor: int) -> bool:
+    if sys.platform == "win32":  # There, NUL passes for a terminal too.
+        import ctypes
+        import msvcrt
+
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return os.isatty(descriptor)
+
+
+def editor_name() -> str:
+    usual = "notepad" if WINDOWS else "nano" if shutil.which("nano") else "vi"
+    return os.environ.get("VISUAL") or os.environ.get("EDITOR") or usual
+
+
+def start_editor(path: str) -> "subprocess.Popen[bytes]":
+    """The shell reads $EDITOR, as it does for git, so it can hold options or be a script."""
+    editor = editor_name()
+    if shutil.which(editor):  # Its path may have spaces in it.
+        editor = f'"{editor}"' if WINDOWS else shlex.quote(editor)
+    quoted = f'"{path}"' if WINDOWS else shlex.quote(path)
+    return subprocess.Popen(
+        f"{editor} {quoted}" if WINDOWS else f"exec {editor} {quoted}", shell=True
+    )
+
+
+def command_line(words: list[str]) -> str:
+    """Words as they would be typed at this system's shell, which on Windows is PowerShell."""
+    if not WINDOWS:
+        return shlex.join(words)
+
+    def quote(word: str) -> str:
+        plain = word and all(c.isalnum() or c in "-_./\\:=" for c in word)
+        return word if plain else "'" + word.replace("'", "''") + "'"
+
+    line = " ".join(map(quote, words))
+    return f"& {line}" if line.startswith("'") else line
+
+
+def print_any_character() -> None:
+    """Make sure that no character can fail to print. Windows would give a pipe its code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if WINDOWS else None, errors="replace")
