@@ -166,3 +166,70 @@ WRONG["fit-power-law"] = {
     LINE + "c, -m": "Undo the logarithm",
     "floor -= 1e-4; " + LINE + "np.exp(c), -m": "value 1 of 2",
 }
+
+RIGHT["unwind"] = [
+    "z = xy[:, 0] + 1j * xy[:, 1]; xy *= 0; return np.cos(2 * abs(z) - np.angle(z))",
+    "return [math.cos(math.atan2(y, x) - 2 * math.hypot(x, y)) for x, y in xy]",
+]
+WRONG["unwind"] = {
+    "x, y = xy.T; return np.cos(np.arctan(y / x) - 2 * np.hypot(x, y))": "opposite points",
+    "x, y = xy.T; return np.cos(np.arctan2(y, x) - 2 * (abs(x) + abs(y)))": "aren't what",
+}
+
+MEANS = "n = len(values); m = rng.choice(values, (resamples, n)).mean(1); return "
+RIGHT["interval"] = [
+    "m = sorted(rng.choice(values, len(values)).mean() for _ in range(resamples))\n"
+    "return m[int(0.025 * resamples)], m[int(0.975 * resamples)]",
+    "values.sort(); n = len(values)\n"
+    "return np.quantile(values[rng.integers(n, size=(n, resamples))].mean(0), [0.025, 0.975])",
+    "n = len(values); m = rng.multinomial(n, [1 / n] * n, resamples) @ values / n\n"
+    "return list(np.percentile(m, [2.5, 97.5]))",
+]
+WRONG["interval"] = {
+    MEANS + "np.percentile(m, [1, 99])": "middle 98%",
+    MEANS + "np.percentile(m, [2.5, 98])": "isn't what",
+    MEANS + "np.percentile(m, [3, 97.5])": "isn't what",
+    MEANS + "m.mean() - 1.96 * m.std(), m.mean() + 1.96 * m.std()": "value 1 of 2",
+    "resamples = 20_000; " + MEANS + "np.percentile(m, [2.5, 97.5])": "isn't what",
+    "rng = np.random; " + MEANS + "np.percentile(m, [2.5, 97.5])": "isn't what",
+}
+
+NAME = (
+    "name = []\nwhile len(name) < longest:\n p = predict(([0] * 8 + name)[-8:]); t = {}\n"
+    " if t == 0: break\n name.append({})\nreturn name"
+)
+RIGHT["write-generate"] = [
+    NAME.format("sample(p, rng)", "t"),
+    NAME.format("rng.choice(27, p=p)", "int(t)"),
+]
+WRONG["write-generate"] = {
+    NAME.format("sample(p, rng)", "sample(p, rng)"): "isn't what",
+    NAME.format("np.random.choice(27, p=p)", "t"): "isn't what",
+    NAME.format("p.argmax()", "t"): "greedy",
+}
+
+LAW = "E, A, B, a, b = law; return sizes[np.argmin(E + A / sizes**a + B / ({}) ** b)]"
+RIGHT["best-size"] = [
+    LAW.format("budget / 6 / sizes"),
+    "E, A, B, a, b = law; sizes.sort()\n"
+    "return min(sizes, key=lambda n: A * n**-a + B * (6 * n / budget) ** b)",
+]
+WRONG["best-size"] = {
+    LAW.format("budget / 6 * sizes"): "with the brackets",
+    LAW.format("budget / (5 * sizes)"): "isn't the number",
+    LAW.format("budget // (6 * sizes)"): "rounds the tokens",
+    "sizes = sizes[:-1]; " + LAW.format("budget / 6 / sizes"): "isn't the number",
+}
+
+TABLE = (
+    "E, A, B, a, b = laws.T[:, :, None]; t = E + A / sizes**a + B / (budget / 6 / sizes) ** b\n"
+    "i = {}; return [sizes[i], *np.percentile(t[:, i], [10, 90])]"
+)
+RIGHT["forecaster"] = [
+    TABLE.format("np.median(t, 0).argmin()"),
+    TABLE.format("np.quantile(t, 0.5, axis=0).argmin(); laws *= 0"),
+]
+WRONG["forecaster"] = {
+    TABLE.format("t.mean(0).argmin()"): "median, not the mean",
+    TABLE.format("int(np.median(t.argmin(1)))"): "value 1 of 3",
+}
