@@ -48,9 +48,11 @@ def encode(name: str, values: Array, categories: list[str], train: Array) -> lis
     """One input for numbers, or one for each common category. Only the rows `train` have a say."""
     if not categories:
         return [Input(name, values, RobustScale.of(values[train]))]
-    seen, counts = np.unique(values[train][~np.isnan(values[train])], return_counts=True)
-    common = seen[np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]]
-    return [Input(f"{name} = {categories[int(code)]}", values == code, None) for code in common]
+    known = values[train][~np.isnan(values[train])]
+    counts = np.bincount(known.astype(int), minlength=1)
+    kept = np.clip(np.count_nonzero(counts), 1, MOST_CATEGORIES)
+    common = np.argsort(-counts, kind="stable")[:kept]
+    return [Input(f"{name} = {categories[code]}", values == code, None) for code in common]
 
 
 @dataclass(frozen=True)

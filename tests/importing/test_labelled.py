@@ -151,10 +151,11 @@ def test_dated_rows_are_held_out_by_time(load, name, form):
             {"on": [f"0{1 + i % 9}/0{1 + i % 7}/2024" for i in range(N)]},
             ["day first", "month first"],
         ),
+        ({"when": [45_000 + i // 2 for i in range(N)]}, ["date", "numbers"]),
         ({"t": [1_600_000_000 + 999 * i for i in range(N)]}, ["date", "numbers"]),
         (
             {name: [f"2024-0{n}-{10 + i % 9}" for i in range(N)] for name, n in ("a1", "b2")},
-            ["date"] * 2,
+            ["a", "b"],
         ),
     ],
 )

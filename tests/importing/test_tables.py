@@ -81,11 +81,11 @@ def workbook(sheets):
 def test_workbooks_and_gzipped_tables_are_read(read):
     assert contents(read(gzip.compress(saved([HEADER, *ROWS]).encode()))) == ROWS
     sheet = [HEADER, *([float(a), float(b), c] for a, b, c in ROWS)]
-    assert contents(read(workbook({"Data": sheet, "Blank": []}))) == ROWS
-    two = workbook({"Notes": [["Hello"]], "Data": sheet})
+    assert contents(read(workbook({"Data": sheet, "Notes": [["Hello"]]}))) == ROWS
+    two = workbook({"Old": sheet[:5], "Data": sheet})
     with pytest.raises(Unclear) as asked:
         read(two)
-    assert list(asked.value.options) == ["sheet=Notes", "sheet=Data"]
+    assert list(asked.value.options) == ["sheet=Old", "sheet=Data"]
     assert contents(read(two, read_as="sheet=Data")) == ROWS
     with pytest.raises(Unusable, match="as a workbook"):
         read(two[:200])

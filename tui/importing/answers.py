@@ -32,17 +32,17 @@ class Answers:
                 found = value
         return found
 
-    def question(self, words: str, options: Mapping[str, str]) -> Unclear:
+    def question(self, words: str, options: Mapping[tuple[str, str], str]) -> Unclear:
         """A question whose every option keeps the answers so far."""
         before = "".join(f"{name}={value}; " for name, value in self.pairs)
-        return Unclear(words, self.setting, {before + new: why for new, why in options.items()})
+        typed = [f"{before}{re.sub('[=;]', ' ', name)}={value}" for name, value in options]
+        return Unclear(words, self.setting, dict(zip(typed, options.values(), strict=True)))
 
     def settle(self, name: str, words: str, options: Mapping[str, str]) -> str:
         """The option that was chosen for `name`. If none was, this asks."""
         if chosen := self.given(name, options):
             return chosen
-        name = re.sub("[=;]", " ", name)
-        raise self.question(words, {f"{name}={value}": why for value, why in options.items()})
+        raise self.question(words, {(name, value): why for value, why in options.items()})
 
     def notes(self) -> list[str]:
         """The answers, once the file is read. One that nothing called for is a mistake."""

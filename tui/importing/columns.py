@@ -18,7 +18,7 @@ KINDS = dict.fromkeys(["numbers", "categories"], "learn from it") | {"ignored": 
 KINDS |= {"identifier": "keep each one's rows together", "date": "hold out the latest rows"}
 OWNERS = {"patient", "subject", "participant", "person", "user", "customer", "student", "speaker"}
 COUNTERS = {"number", "no", "nr", "num", "index", "row", "#"}
-TIMES = {"date", "datetime", "time", "timestamp", "ts", "created", "updated", "at"}
+TIMES = {"date", "datetime", "time", "timestamp", "ts", "created", "updated", "at", "when", "day"}
 # A currency comes first, as in CHF 5 or R$5. Any unit comes last, as in 5 km/h or 5m2.
 MEASURE = re.compile(r"([A-Z]{3} |[A-Z]{1,2}\$)?([-+−\d.,'\s]+)((?![eE].?\d)[°%\w][^\s\d]*\d?)?")
 
@@ -33,6 +33,8 @@ class Column:
 
 def examine(table: DataTable, name: str, labels: Array) -> Column:
     cells, sample, said = table.cells(name), table.sample(name), table.answers.given(name, KINDS)
+    if said:
+        table.answers.given(name)  # Earlier answers about it may no longer be called for.
     unit = usual_unit(sample)
     numeric = sum(is_number(without(unit, cell)) for cell in sample) >= 0.8 * len(sample) > 0
     if said in ("", "date") and 2 * sum(bool(DATE.match(cell)) for cell in sample) > len(sample):
@@ -84,9 +86,9 @@ def decide(table: DataTable, column: Column, sample: list[str], labels: Array) -
     owner = named & OWNERS and named <= OWNERS | COUNTERS | {"name", "code"} and len(distinct) > 4
     called_id = owner or named & {"id", "uuid", "guid"}
     dated = bool(named & {"date", "timestamp"}) and "to" not in named
-    if numbers and not called_id and (dated or are_stamps(known)):
-        serials = dated and distinct[0] > 20_000 and distinct[-1] < 60_000  # A spreadsheet's days.
-        sure = serials or (named & TIMES and are_stamps(known))
+    serials = named & TIMES and distinct[0] > 20_000 and distinct[-1] < 60_000  # Days since 1900.
+    if numbers and not called_id and (dated or serials or are_stamps(known)):
+        sure = (dated and serials) or (named & TIMES and are_stamps(known))
         return "date" if sure else ask(f"Is {sample[0]} in {name} a date?", "date")
     if (distinct != distinct.round()).any():
         return "numbers"

@@ -112,10 +112,11 @@ def hold_out(
 ) -> tuple[Array, Array, str]:
     """The rows to train on and to hold out, and a note on how they were chosen."""
     dates = [column for column in columns if column.kind == "date"]
-    dates = [column for column in dates if table.answers.given(column.name, ["date"])] or dates
+    table.answers.given("split by")  # An earlier answer may no longer be called for.
     if len(dates) > 1:
-        options = {f"{column.name}=date": KINDS["date"] for column in dates}
-        raise table.answers.question("Which column tells when a row happened?", options)
+        options = {column.name: KINDS["date"] for column in dates}
+        name = table.answers.settle("split by", "Which column tells when a row happened?", options)
+        dates = [column for column in dates if column.name == name]
     owners = [column for column in columns if column.kind == "identifier"]
     keys = {column.name: column.values for column in owners if agreeing(column.values)}
     if (copies := repeated_rows([column.values for column in used])) is not None:
@@ -123,9 +124,9 @@ def hold_out(
     train, held = honest_split(labels, SHARE, [*keys.values()], dates[0].values if dates else None)
     spare = int(np.sum(labels >= 0)) - len(train) - len(held)
     if not len(held) or len(train) < (spare + len(held)) / 4:
-        options = {f"{column.name}=ignored": "don't split by it" for column in owners + dates}
+        ways = {(column.name, "ignored"): "don't split by it" for column in owners + dates}
         problem = f"Too few rows of {table.file} can be kept apart for a fair test."
-        raise table.answers.question(f"{problem} Which column doesn't matter?", options)
+        raise table.answers.question(f"{problem} Which column doesn't matter?", ways)
     which = f"the latest by {dates[0].name}" if dates else "at random"
     note = f"Held out {len(held):,} rows, {which}."
     note += f" Rows with the same {' or '.join(keys)} stay on one side." if keys else ""

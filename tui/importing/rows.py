@@ -93,8 +93,8 @@ def worksheet(file: str, data: bytes, answers: Answers) -> tuple[str, str]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         heights = {name: book.get_sheet_by_name(name).height for name in book.sheet_names}
-        sheets = {name: f"{rows:,} rows" for name, rows in heights.items() if rows}
-        name = next(iter(sheets or heights))
+        sheets = {name: f"{rows:,} rows" for name, rows in heights.items() if rows > 3}
+        name = max(heights, key=heights.__getitem__)
         if len(sheets) > 1 or answers.given("sheet"):
             name = answers.settle("sheet", f"Which sheet of {file} holds the table?", sheets)
         rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
