@@ -92,12 +92,12 @@ def worksheet(file: str, data: bytes, answers: Answers) -> tuple[str, str]:
     """A sheet's name, and its cells as CSV."""
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        heights = {name: book.get_sheet_by_name(name).height for name in book.sheet_names}
-        sheets = {name: f"{rows:,} rows" for name, rows in heights.items() if rows > 3}
-        name = max(heights, key=heights.__getitem__)
+        found = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names}
+        sheets = {name: f"{s.height:,} rows" for name, s in found.items() if s.height > 3}
+        name = max(found, key=lambda name: found[name].height)
         if len(sheets) > 1 or answers.given("sheet"):
             name = answers.settle("sheet", f"Which sheet of {file} holds the table?", sheets)
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = found[name].to_python(skip_empty_area=False)
     except CalamineError as error:
         raise Unusable(f"{file} can't be read as a workbook ({error}). Save it as CSV.") from None
     cells = ([str(c).removesuffix(".0") if type(c) is float else c for c in row] for row in rows)
