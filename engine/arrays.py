@@ -31,6 +31,19 @@ def one_hot(indices: Array, count: int, dtype: np.dtype[Any]) -> Array:
     return rows.reshape(*indices.shape, count)
 
 
+def as_rows(x: Array) -> Array:
+    """(..., size) as a table, (examples, size), whatever its leading axes are."""
+    return x if x.ndim == 2 else x.reshape(-1, x.shape[-1])
+
+
+def sum_by_index(indices: Array, rows: Array, count: int) -> Array:
+    """(count, size), whose row i is the sum of the rows (..., size) with index i in (...)."""
+    size = rows.shape[-1]
+    places = indices.reshape(-1, 1).astype(np.intp) * size + np.arange(size)
+    totals = np.bincount(places.ravel(), rows.ravel(), count * size)
+    return totals.reshape(count, size).astype(rows.dtype)
+
+
 def sum_rows(x: Array) -> Array:
     """x.sum(axis=0) for a vector or a table, as a product with ones: that takes half the time."""
     return ones(len(x), x.dtype).dot(x)

@@ -33,6 +33,25 @@ def check_layer(X: Any, W: Any, b: Any) -> None:
         )
 
 
+def checked_tokens(tokens: ArrayLike, vocabulary: int) -> Array:
+    """A copy of `tokens`, once it is known that each has a row in a table of this size."""
+    tokens = np.array(tokens)
+    if tokens.size == 0:
+        raise ValueError("There are no tokens to read. A model needs at least one.")
+    if tokens.dtype.kind not in "iu" or not 0 <= tokens.min() <= tokens.max() < vocabulary:
+        raise ValueError(f"Tokens are whole numbers from 0 to {vocabulary - 1}.")
+    return tokens
+
+
+def check_attention(Q: Shape, K: Shape) -> None:
+    """Refuse queries and keys whose shapes can't be matched."""
+    if min(len(Q), len(K)) < 2 or Q[:-2] != K[:-2] or Q[-1] != K[-1]:
+        raise ValueError(
+            "Queries and keys are (..., places, size), with the same size and leading axes, "
+            f"but these are {Q} and {K}."
+        )
+
+
 def label_places(labels: ArrayLike, shape: Shape) -> Array:
     """Where each example's label falls in a (classes, examples) table, counting row by row.
 

@@ -6,9 +6,10 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array, one_hot
+from engine.arrays import Array, one_hot, sum_by_index
+from engine.checks import checked_tokens
 from engine.data import names
-from engine.data.tokens import CONTEXT, Examples, Source, as_contexts, decode
+from engine.data.tokens import CONTEXT, Examples, Source, decode
 from engine.nn import cross_entropy, linear
 from engine.optim import Adam
 from engine.probability import log_softmax, sample, softmax
@@ -16,6 +17,7 @@ from engine.tensor import Tensor, record
 from engine.training import descend
 
 BATCH = 128
+FEW_TOKENS = 128  # Past this, one-hot rows are too long to be worth making.
 
 
 def embed(table: Tensor, contexts: ArrayLike) -> Tensor:
@@ -29,6 +31,8 @@ def embed(table: Tensor, contexts: ArrayLike) -> Tensor:
     rows = table.peek().take(tokens, axis=0)
 
     def gather(G: Array) -> Array:
+        if vocabulary > FEW_TOKENS:  # The same sums, without all the zeros.
+            return sum_by_index(tokens, G.reshape(rows.shape), vocabulary)
         hot = one_hot(tokens.reshape(-1, places).T, vocabulary, G.dtype)
         G = G.reshape(-1, places, size).transpose(1, 2, 0)  # (places, size, examples)
         return (G @ hot).sum(axis=0).T  # The table gets a share from each place.
@@ -39,7 +43,11 @@ def embed(table: Tensor, contexts: ArrayLike) -> Tensor:
 class LanguageModel:
     """scores = W₂ · relu(W₁ · [embeddings of the context, side by side] + b₁) + b₂, in float32."""
 
-    def __init__(self, width: int, vocabulary: int = 27, seed: int = 0) -> None:
+    def __init__(
+        self, width: int, vocabulary: int = 27, seed: int = 0, context: int = CONTEXT
+    ) -> None:
+        if context < 1:
+            raise ValueError(f"The context needs 1 token or more, not {context}.")
         if width < 1:
             raise ValueError(f"The hidden layer needs a width of 1 or more, not {width}.")
         rng = np.random.default_rng(seed)
@@ -48,22 +56,26 @@ class LanguageModel:
             return Tensor(rng.normal(0, spread, shape).astype(np.float32))
 
         size = embedding_size(width)
-        inputs = CONTEXT * size
-        self.width = width
+        inputs = context * size
+        self.width, self.context = width, context
         self.embeddings = normal(vocabulary, size, spread=1)
         self.hidden = normal(width, inputs, spread=inputs**-0.5), normal(width, spread=0)
         self.output = normal(vocabulary, width, spread=0), normal(vocabulary, spread=0)
         self.parameters = [self.embeddings, *self.hidden, *self.output]
 
     def __call__(self, contexts: Array) -> Tensor:
-        """Scores (examples, vocabulary) for contexts (examples, CONTEXT)."""
+        """Scores (examples, vocabulary) for contexts (examples, context)."""
         x = embed(self.embeddings, contexts)
         return linear(linear(x, *self.hidden).relu(), *self.output)
 
     def probabilities(self, contexts: ArrayLike) -> Array:
-        """Each token's chance of coming next: (..., vocabulary) for contexts (..., CONTEXT)."""
-        contexts = as_contexts(contexts, len(self.embeddings.data))
-        scores = self(contexts.reshape(-1, CONTEXT)).data.astype(np.float64)
+        """Each token's chance of coming next: (..., vocabulary) for contexts (..., context)."""
+        contexts = checked_tokens(contexts, len(self.embeddings))
+        if contexts.shape[-1:] != (self.context,):
+            raise ValueError(
+                f"A context holds {self.context} tokens, but this has shape {contexts.shape}."
+            )
+        scores = self(contexts.reshape(-1, self.context)).data.astype(np.float64)
         return softmax(scores).reshape(*contexts.shape[:-1], -1)
 
     def losses(self, examples: Examples) -> Array:
@@ -80,10 +92,10 @@ def embedding_size(width: int) -> int:
     return max(2, round(width**0.5))
 
 
-def parameter_count(width: int, vocabulary: int = 27) -> int:
+def parameter_count(width: int, vocabulary: int = 27, context: int = CONTEXT) -> int:
     """N: the embeddings, and the weights and biases of both layers."""
     size = embedding_size(width)
-    return vocabulary * size + (CONTEXT * size + 1) * width + (width + 1) * vocabulary
+    return vocabulary * size + (context * size + 1) * width + (width + 1) * vocabulary
 
 
 def learning_rate(width: int, steps: int) -> float:
@@ -138,13 +150,13 @@ def held_out_loss(model: Predictor, source: Source) -> float:
 def generate(model: Predictor, contexts: Array, length: int, seed: int = 0) -> Array:
     """Draw a token, slide it into the context, and repeat.
 
-    contexts is (samples, CONTEXT), and the result is the new tokens, (samples, length).
+    contexts is (samples, places), and the result is the new tokens, (samples, length).
     """
-    rng, tokens = np.random.default_rng(seed), contexts
+    rng, tokens, places = np.random.default_rng(seed), contexts, contexts.shape[1]
     for _ in range(length):
-        drawn = sample(model.probabilities(tokens[:, -CONTEXT:]), rng)
+        drawn = sample(model.probabilities(tokens[:, -places:]), rng)
         tokens = np.column_stack([tokens, drawn])
-    return tokens[:, CONTEXT:]
+    return tokens[:, places:]
 
 
 def invent_names(model: Predictor, count: int, seed: int = 0) -> list[str]:

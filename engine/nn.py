@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array, sum_rows
+from engine.arrays import Array, as_rows, sum_rows
 from engine.checks import check_layer, label_places
 from engine.probability import below_top, softmax
 from engine.tensor import Operand, Tensor, record, value
@@ -32,8 +32,14 @@ def linear(x: Operand, weights: Operand, bias: Operand) -> Tensor:
     X, W, b = value(x), value(weights), value(bias)
     check_layer(X, W, b)
     if X.ndim != 2:  # Whatever the leading axes are, they make one list of examples.
-        rows = np.reshape(x, (-1, X.shape[-1]))
-        return linear(rows, weights, bias).reshape(*X.shape[:-1], len(b))
+        rows = as_rows(X)
+        return record(
+            "linear",
+            ((W @ rows.T).T + b).reshape(*X.shape[:-1], len(b)),
+            (x, lambda G: (W.T @ as_rows(G).T).T.reshape(X.shape)),
+            (weights, lambda G: as_rows(G).T @ rows),
+            (bias, lambda G: sum_rows(as_rows(G))),
+        )
     # A @ B is (Bᵀ @ Aᵀ)ᵀ. Written so, it is stored by columns, which speeds up what follows.
     return record(
         "linear",

@@ -113,8 +113,11 @@ def top_p(p: ArrayLike, mass: float) -> Array:
 
 def keep_likeliest(p: Array, count: Array) -> Array:
     """Zero all but the `count` likeliest classes of each row. The first wins a tie."""
-    rank = np.argsort(-p, kind="stable").argsort()
-    kept = np.where(rank < count, p, 0)
+    count = np.broadcast_to(np.minimum(count, p.shape[-1]), (*p.shape[:-1], 1))
+    least = np.take_along_axis(np.sort(p), -count, axis=-1)
+    above, tied = p > least, p == least
+    room = count - above.sum(axis=-1, keepdims=True)
+    kept = np.where(above | (tied & (tied.cumsum(axis=-1) <= room)), p, 0)
     return kept / kept.sum(axis=-1, keepdims=True)
 
 

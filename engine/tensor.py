@@ -241,6 +241,11 @@ def record(op: str, data: Array, *inputs: tuple[Operand, Rule]) -> Tensor:
     return out
 
 
+def uncopied(array: Array) -> Tensor:
+    """A leaf on this very array, for one that is too large to copy and that nobody will change."""
+    return record("leaf", array)
+
+
 def result(op: str, data: ArrayLike, *inputs: tuple[Operand, Rule]) -> Tensor:
     """The output of an operation of your own, linked to each input and that input's rule.
 
