@@ -1,0 +1,80 @@
+"""What a transformer needs besides attention: a lookup, normalisation, and a smooth ReLU."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import Array, as_rows, sum_by_index, sum_rows
+from engine.checks import checked_tokens
+from engine.tensor import Operand, Tensor, record, value
+
+STEEPNESS, BEND = (2 / np.pi) ** 0.5, 0.044715  # With these, tanh follows the bell curve's area.
+
+
+def lookup(table: Tensor, tokens: ArrayLike) -> Tensor:
+    """Each token's row of the table: (..., width) for tokens (...) and (vocabulary, width).
+
+    A row's gradient is the sum of the gradients of all its copies.
+    """
+    vocabulary = len(table)
+    indices = checked_tokens(tokens, vocabulary)
+    rows = np.asfortranarray(table.peek()[indices.ravel()])  # By columns, as `linear` stores them.
+    return record(
+        "lookup",
+        rows.reshape(*indices.shape, -1),
+        (table, lambda G: sum_by_index(indices, G, vocabulary)),
+    )
+
+
+def layer_norm(x: Operand, gain: Operand, bias: Operand) -> Tensor:
+    """gain · z + bias, where z = (x − mean) / spread, along the last axis of (..., width).
+
+    Shifting or stretching a row of x changes nothing, so its gradient has no part along 1 or z.
+    """
+    X, scale = value(x), value(gain)
+    z = as_rows(X) - row_means(as_rows(X))
+    spread = np.sqrt(row_means(z * z) + 1e-5)
+    z /= spread
+
+    def rule(G: Array) -> Array:
+        g = as_rows(G) * scale
+        g -= z * row_means(g * z)
+        g -= row_means(g)
+        g /= spread
+        return g.reshape(X.shape)
+
+    return record(
+        "layer_norm",
+        (z * scale + value(bias)).reshape(X.shape),
+        (x, rule),
+        (gain, lambda G: sum_rows(as_rows(G) * z)),
+        (bias, lambda G: sum_rows(as_rows(G))),
+    )
+
+
+def row_means(table: Array) -> Array:
+    """(examples, 1) for (examples, width)."""
+    return sum_rows(table.T)[:, None] / table.shape[1]
+
+
+def gelu(x: Operand) -> Tensor:
+    """x · gate, where gate = (1 + tanh u) / 2 and u = √(2/π) · (x + 0.044715 · x³).
+
+    It is ReLU with a rounded corner. The slope is gate + 2 · x · gate · (1 − gate) · du/dx.
+    """
+    X = np.asarray(value(x))
+    gate = np.tanh(X * (X * X * (STEEPNESS * BEND) + STEEPNESS))
+    gate += 1
+    gate *= 0.5
+    y = X * gate
+
+    def rule(G: Array) -> Array:
+        slope = X * X  # In place from here on, since these are the model's largest arrays.
+        slope *= 6 * STEEPNESS * BEND
+        slope += 2 * STEEPNESS
+        slope *= y
+        slope *= 1 - gate
+        slope += gate
+        slope *= G
+        return slope
+
+    return record("gelu", y, (x, rule))
