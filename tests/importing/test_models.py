@@ -213,3 +213,9 @@ def test_the_real_chances_are_those_of_transformers(distilgpt2, attention):
     assert reading.surprises().mean() == pytest.approx(4.5137, abs=1e-4)
     assert [*distilgpt2.write(prompt, 2, 0, attention=attention)] == [" lot", " lot of"]
     assert (distilgpt2.read(prompt) is reading) == (attention is None)
+
+
+def test_the_command_names_what_is_wrong(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("LOGITLAB_MODELS", str(tmp_path / "models"))
+    assert "Choose from: gpt2, " in cli("model", "get", "gpt9", status=1).stderr
+    assert "no model.safetensors" in cli("model", "get", "--from", tmp_path, status=1).stderr

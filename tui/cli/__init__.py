@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from tui import __version__, system
-from tui.cli import own_data
+from tui.cli import model, own_data
 from tui.errors import Refusal
 from tui.text import clean, spell
 
@@ -71,6 +71,8 @@ def parsers() -> dict[str, CommandParser]:
 
     for name in ("run", "sweep", "classify", "text", "fit"):
         commands[name].add_argument("--fresh", action="store_true", help="use no kept result")
+
+    model.add_arguments(command("model", "model:run", "Download GPT-2, for the last lesson."))
 
     new = command("new", "authoring:new", "Start a course of your own, with a working example.")
     new.add_argument("folder", type=Path, metavar="FOLDER")
