@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+FEW_ROWS = 128  # Up to this many, a product with one-hot rows is the quickest way to add into them.
 
 
 def floats(values: ArrayLike) -> Array:
@@ -39,6 +40,8 @@ def as_rows(x: Array) -> Array:
 def sum_by_index(indices: Array, rows: Array, count: int) -> Array:
     """(count, size), whose row i is the sum of the rows (..., size) with index i in (...)."""
     size = rows.shape[-1]
+    if count <= FEW_ROWS:
+        return one_hot(indices.ravel(), count, rows.dtype).T @ as_rows(rows)
     places = indices.reshape(-1, 1).astype(np.intp) * size + np.arange(size)
     totals = np.bincount(places.ravel(), rows.ravel(), count * size)
     return totals.reshape(count, size).astype(rows.dtype)

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Array, one_hot, sum_by_index
+from engine.arrays import FEW_ROWS, Array, one_hot, sum_by_index
 from engine.checks import checked_tokens
 from engine.data import names
 from engine.data.tokens import CONTEXT, Examples, Source, decode
@@ -17,7 +17,6 @@ from engine.tensor import Tensor, record
 from engine.training import descend
 
 BATCH = 128
-FEW_TOKENS = 128  # Past this, one-hot rows are too long to be worth making.
 
 
 def embed(table: Tensor, contexts: ArrayLike) -> Tensor:
@@ -31,7 +30,7 @@ def embed(table: Tensor, contexts: ArrayLike) -> Tensor:
     rows = table.peek().take(tokens, axis=0)
 
     def gather(G: Array) -> Array:
-        if vocabulary > FEW_TOKENS:  # The same sums, without all the zeros.
+        if vocabulary > FEW_ROWS:  # The same sums, without all the zeros.
             return sum_by_index(tokens, G.reshape(rows.shape), vocabulary)
         hot = one_hot(tokens.reshape(-1, places).T, vocabulary, G.dtype)
         G = G.reshape(-1, places, size).transpose(1, 2, 0)  # (places, size, examples)

@@ -17,7 +17,7 @@ def lookup(table: Tensor, tokens: ArrayLike) -> Tensor:
     """
     vocabulary = len(table)
     indices = checked_tokens(tokens, vocabulary)
-    rows = np.asfortranarray(table.peek()[indices.ravel()])  # By columns, as `linear` stores them.
+    rows = np.asfortranarray(table.peek().take(indices.ravel(), axis=0))  # As `linear` stores them.
     return record(
         "lookup",
         rows.reshape(*indices.shape, -1),
@@ -31,29 +31,26 @@ def layer_norm(x: Operand, gain: Operand, bias: Operand) -> Tensor:
     Shifting or stretching a row of x changes nothing, so its gradient has no part along 1 or z.
     """
     X, scale = value(x), value(gain)
-    z = as_rows(X) - row_means(as_rows(X))
-    spread = np.sqrt(row_means(z * z) + 1e-5)
-    z /= spread
+    width = X.shape[-1]
+    z = as_rows(X).T  # (width, examples)
+    z = z - sum_rows(z) / width
+    shrink = (sum_rows(z * z) / width + 1e-5) ** -0.5  # 1 / spread
+    z *= shrink
 
     def rule(G: Array) -> Array:
-        g = as_rows(G) * scale
-        g -= z * row_means(g * z)
-        g -= row_means(g)
-        g /= spread
-        return g.reshape(X.shape)
+        g = (as_rows(G) * scale).T
+        g -= z * (sum_rows(g * z) / width)
+        g -= sum_rows(g) / width
+        g *= shrink
+        return g.T.reshape(X.shape)
 
     return record(
         "layer_norm",
-        (z * scale + value(bias)).reshape(X.shape),
+        (z.T * scale + value(bias)).reshape(X.shape),
         (x, rule),
-        (gain, lambda G: sum_rows(as_rows(G) * z)),
+        (gain, lambda G: np.vecdot(as_rows(G).T, z)),
         (bias, lambda G: sum_rows(as_rows(G))),
     )
-
-
-def row_means(table: Array) -> Array:
-    """(examples, 1) for (examples, width)."""
-    return sum_rows(table.T)[:, None] / table.shape[1]
 
 
 def gelu(x: Operand) -> Tensor:

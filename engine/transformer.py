@@ -106,7 +106,7 @@ class Transformer:
             raise ValueError(f"This model reads {self.design.context:,} tokens, not {stop:,}.")
         if not self.design.positions:
             return x
-        places = np.broadcast_to(np.arange(start, stop), x.shape[:-1])
+        places = np.zeros(x.shape[:-1], int) + np.arange(start, stop)
         return x + lookup(self.weights["positions"], places)
 
     def block(self, x: Tensor, layer: int, attend: Attend = attention) -> Tensor:

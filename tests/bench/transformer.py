@@ -148,6 +148,7 @@ def real_model():
     import transformers
     from huggingface_hub import snapshot_download
 
+    transformers.logging.disable_progress_bar()
     release = models.release("gpt2")
     wanted = ["config.json", "merges.txt", "vocab.json", "model.safetensors"]
     folder = str(
@@ -159,7 +160,6 @@ def real_model():
     speedup("launch to GPT-2's first answer", ours, theirs, 5)
     figure("private memory, after 100 tokens", int(launch(MEMORY)[1]) * 1024 / 1e6, "MB", 150)
 
-    transformers.logging.disable_progress_bar()
     gpt2, peer = models.load_model("gpt2"), transformers.GPT2LMHeadModel.from_pretrained(folder)
     tokens = torch.tensor([gpt2.tokens(PROMPT)])
     with torch.no_grad():
