@@ -41,7 +41,6 @@ class Tokenizer:
         self, merges: Iterable[Sequence[int]] = (), singles: bytes = BYTES, end: str = ""
     ) -> None:
         self.merges = [(merge[0], merge[1]) for merge in merges]
-        self.pairs = [chr(left) + chr(right) for left, right in self.merges]
         self.byte_tokens, self.end = bytes.maketrans(singles, BYTES), end
         self.pieces = [bytes([byte]) for byte in singles]  # The bytes of each token.
         for left, right in self.merges:
@@ -71,8 +70,11 @@ class Tokenizer:
         """
         spelled = (utf8(word).translate(self.byte_tokens).decode("latin-1") for word in words)
         line = chr(GAP).join(spelled)
-        for token, pair in enumerate(self.pairs, 256):
-            line = line.replace(pair, chr(token))
+        seen = set(map(ord, set(line)))  # Most of GPT-2's merges join tokens that never come up.
+        for token, (left, right) in enumerate(self.merges, 256):
+            if left in seen and right in seen and chr(left) + chr(right) in line:
+                line = line.replace(chr(left) + chr(right), chr(token))
+                seen.add(token)
         merged = (list(map(ord, word)) for word in line.split(chr(GAP)))
         return dict(zip(words, merged, strict=False))
 

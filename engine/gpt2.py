@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from engine.arrays import Array
-from engine.bpe import WORD, Tokenizer
+from engine.bpe import WORD, Tokenizer, utf8
 from engine.reading import OneHead, Reading, write
 from engine.transformer import Design, Transformer
 
@@ -76,7 +76,7 @@ class GPT2:
         too_long = f"The model reads at most {most:,} tokens, and this prompt has"
         # No token spans two words, so a far longer prompt can be refused without encoding it.
         words = WORD.finditer(prompt.replace(END_OF_TEXT, ""))
-        if len(prompt) > most * LONGEST_TOKEN or any(islice(words, 2 * most, None)):
+        if len(utf8(prompt)) > most * LONGEST_TOKEN or any(islice(words, 2 * most, None)):
             raise ValueError(f"{too_long} far more. Shorten it.")
         tokens = self.tokenizer.encode(prompt)
         if len(tokens) > most:
