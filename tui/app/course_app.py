@@ -46,7 +46,7 @@ class LogitLab(BaseApp):
             self.lesson_screen.show_map()
         if not learner.course.bundled:
             self._follow_files()
-            if not all(map(learner.may_run, learner.course)):
+            if not all(map(learner.may_run, learner.course.with_primers())):
                 ask_consent(self.view, learner)
         if self.member:
             self._attend(first=True)

@@ -14,6 +14,7 @@ from tui.charts.tables import table_rows
 from tui.cli.allowance import allowance_for
 from tui.cli.output import print_json, print_notices, show_status
 from tui.course.catalog import Course
+from tui.course.library import with_library
 from tui.course.model import Exercise, Question
 from tui.errors import Refusal
 from tui.files import csv_text
@@ -83,7 +84,9 @@ def run_block(course: Course, target: str, assignments: list[str], args: Namespa
         blocks = ", ".join(f"{lesson.id}/{s.block.id}" for s in lesson.steps if s.block)
         raise Refusal(f"Name a block to run. This lesson has: {blocks or 'none'}.")
     runs = RunList()
-    job = replace(runs.given_to(lesson.steps[index].experiment(settings)), fresh=args.fresh)
+    step = lesson.steps[index]
+    job = with_library(runs.given_to(step.experiment(settings)), course, lesson, step)
+    job = replace(job, fresh=args.fresh)
     try:
         return asyncio.run(_finish(job, allowance_for(args), runs))
     finally:
@@ -106,7 +109,7 @@ async def _finish(job: BlockJob, allowance: Allowance, runs: RunList) -> Outcome
 
 
 def test(args: Namespace) -> int:
-    learner = Learner(Course(args.lessons), Worker())
+    learner = Learner(Course(args.lessons), Worker(), asked_to_run=True)
     lesson, index = learner.course.locate(args.target)
     steps = lesson.steps if index is None else [lesson.steps[index]]
     if len(steps := [step for step in steps if step.exercise]) != 1:
@@ -129,6 +132,8 @@ def test(args: Namespace) -> int:
             rows += wrap([(text, "")], width, theme, [(f"{label:>12}  ", "dim")])
     else:
         rows = [[(f"✓ All {counted(len(outcome.answers), 'check')} passed.", "good")]]
+    if outcome.faulty_part:
+        rows.append([(f"Look again at {outcome.faulty_part}.", "warn")])
     print_rows(rows, theme)
     return 1 if outcome.failure else 0
 

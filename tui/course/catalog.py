@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from tui.course.controls import Settings
@@ -11,6 +12,7 @@ from tui.course.parser import read_lesson
 from tui.errors import Refusal
 
 BUNDLED = Path(__file__).resolve().parents[2] / "lessons"
+PRIMERS = "primers"  # A folder of unnumbered lessons, which steps can point to.
 
 Opening = tuple[Lesson, int | None, Settings | None]
 """A lesson, its step if one was named, and if that has an experiment, the settings asked for."""
@@ -35,6 +37,8 @@ class Course:
         """Notice files that were saved, added or removed. Returns whether there were any."""
         try:
             files = list(self._named.iterdir()) if self._named.is_dir() else [self._named]
+            if (primers := self._named / PRIMERS).is_dir():
+                files += primers.iterdir()
             stats = {path: path.stat() for path in files if _is_lesson(path)}
         except OSError:  # An editor is midway through saving.
             return False
@@ -55,15 +59,35 @@ class Course:
 
     @property
     def ids(self) -> list[str]:
-        return list(self.paths)
+        """Those of the numbered lessons, in order."""
+        return [id for id in self.paths if not self._is_primer(id)]
+
+    @property
+    def primers(self) -> list[Lesson]:
+        return [self[id] for id in self.paths if self._is_primer(id)]
+
+    def with_primers(self) -> list[Lesson]:
+        return [*self, *self.primers]
+
+    @cached_property
+    def whole(self) -> "Course":
+        """If this is one lesson's file, the course around it, whose exercises that may import."""
+        if not self.source.is_file():
+            return self
+        folder = self.source.parent
+        return Course(folder.parent if folder.name == PRIMERS else folder)
+
+    def _is_primer(self, id: str) -> bool:
+        return self.paths[id].parent == self._named / PRIMERS
 
     def number(self, lesson: Lesson) -> str:
-        """Its place in the course, from 1, or nothing if its file has gone."""
-        return str(self.ids.index(lesson.id) + 1) if lesson.id in self.paths else ""
+        """Its place in the course, from 1, or nothing if it is a primer or has gone."""
+        return str(self.ids.index(lesson.id) + 1) if lesson.id in self.ids else ""
 
     def __getitem__(self, id: str) -> Lesson:
         if id not in self._lessons:
             self._lessons[id] = read_lesson(self.paths[id], id)
+            self._lessons[id].is_primer = self._is_primer(id)
         return self._lessons[id]
 
     def __iter__(self) -> Iterator[Lesson]:

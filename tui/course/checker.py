@@ -5,14 +5,16 @@ import contextlib
 import math
 import tempfile
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tui import system
 from tui.course.catalog import Course
 from tui.course.controls import Code, Settings, Slider, Value
+from tui.course.library import AnyJob, with_library
 from tui.course.local_files import local_files
 from tui.course.markup import Finding, misreadings
 from tui.course.model import Block, Claim, Exercise, Goal, Lesson, Problem, Step
@@ -22,11 +24,12 @@ from tui.text import describe
 
 Changes = tuple[tuple[str, Value], ...]
 """The controls that differ from their defaults, with their values."""
+RunJob = Callable[[Any], Awaitable[Outcome]]
 SEEDS = (0, 1, 2)
 
 
 async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> list[Problem]:
-    problems, lessons = list(course.problems), iter(course)
+    problems, lessons = list(course.problems), iter(course.with_primers())
 
     async def work(cache: Path) -> None:
         worker = Worker(Allowance(cache))
@@ -34,7 +37,7 @@ async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> l
             for lesson in lessons:
                 on_lesson(lesson)
                 problems.extend(lesson.problems)
-                async for line, message in check_lesson(lesson, worker):
+                async for line, message in check_lesson(course, lesson, worker):
                     problems.append(Problem(lesson.path, line, message))
         finally:
             worker.close()
@@ -46,7 +49,7 @@ async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> l
     return sorted(set(problems))
 
 
-async def check_lesson(lesson: Lesson, worker: Worker) -> AsyncIterator[Finding]:
+async def check_lesson(course: Course, lesson: Lesson, worker: Worker) -> AsyncIterator[Finding]:
     with contextlib.suppress(OSError, UnicodeDecodeError):  # The parser has reported those.
         if lesson.steps:
             for finding in misreadings(lesson, lesson.path.read_text(encoding="utf-8-sig")):
@@ -62,20 +65,30 @@ async def check_lesson(lesson: Lesson, worker: Worker) -> AsyncIterator[Finding]
             elif not lesson.problems:
                 yield claim.line, f"{claim.quoted} has no experiment to be checked against."
     for index, step in enumerate(lesson.steps):
+        run = partial(_run, worker, course, lesson, step)
+        for name in step.primers:
+            if name not in [primer.id for primer in course.whole.primers]:
+                yield step.line, f"There is no primer {name!r}: no file primers/{name}.md."
         if (exercise := step.exercise) and exercise.solution and exercise.checks:
-            async for finding in check_exercise(exercise, worker):
+            async for finding in check_exercise(exercise, run):
                 yield finding
         if step.block:
-            async for finding in check_block(step, step.block, claims[index], worker):
+            async for finding in check_block(
+                step, step.block, claims[index], run, course.whole.bundled
+            ):
                 yield finding
 
 
-async def check_exercise(exercise: Exercise, worker: Worker) -> AsyncIterator[Finding]:
+async def _run(worker: Worker, course: Course, lesson: Lesson, step: Step, job: AnyJob) -> Outcome:
+    return await worker.finish(with_library(job, course, lesson, step))
+
+
+async def check_exercise(exercise: Exercise, run: RunJob) -> AsyncIterator[Finding]:
     for seed in SEEDS:
-        if not (await worker.finish(exercise.attempt(exercise.starter, seed))).failure:
+        if not (await run(exercise.attempt(exercise.starter, seed))).failure:
             yield exercise.line, f"The starter of {exercise.id} passes the checks as it is."
             return
-    outcome = await worker.finish(exercise.attempt(exercise.solution, SEEDS[0], audit=True))
+    outcome = await run(exercise.attempt(exercise.solution, SEEDS[0], audit=True))
     if outcome.failure:
         yield exercise.line, f"The solution of {exercise.id} fails: {outcome.failure.message}"
         return
@@ -84,13 +97,19 @@ async def check_exercise(exercise: Exercise, worker: Worker) -> AsyncIterator[Fi
 
 
 async def check_block(
-    step: Step, block: Block, claims: list[Claim], worker: Worker
+    step: Step, block: Block, claims: list[Claim], run: RunJob, strict: bool
 ) -> AsyncIterator[Finding]:
-    """Each distinct setting runs once, and answers all of the goals and claims that name it."""
+    """Each distinct setting runs once, and answers all of the goals and claims that name it.
+
+    If `strict`, as for the bundled course, no goal may be won by one press of Home or End.
+    """
     code = block.code
     runs: dict[Changes, list[Claim | Goal]] = {(): list(step.all(Goal))}
     runs |= {changes: [] for changes in _extremes(code)}
     items: list[Claim | Goal] = [*claims, *step.all(Goal)]
+    ends = _slider_ends(code) if strict else []
+    for changes in ends:
+        runs[changes] += step.all(Goal)
     meant_for: dict[int, Changes] = {}
     for item in items:
         try:
@@ -102,11 +121,17 @@ async def check_block(
             runs.setdefault(changes, []).append(item)
             meant_for[item.line] = changes
 
+    if step.exercise and step.exercise.repair:
+        outcome = await run(step.experiment({}, passed=step.exercise.solution))
+        if fault := _fault(outcome, excuse_divergence=False):
+            yield block.line, f"The block {block.id} fails once it is repaired: {fault.message}"
     for changes, items in runs.items():
         probes = tuple(i.when if isinstance(i, Goal) else i.expression for i in items)
-        outcome = await worker.finish(step.experiment(dict(changes), probes))
+        outcome = await run(step.experiment(dict(changes), probes))
         where = " ".join(f"{name}={value}" for name, value in changes) or "its defaults"
-        if fault := _fault(outcome, excuse_divergence=bool(changes) and not items):
+        if fault := _fault(
+            outcome, excuse_divergence=bool(changes) and changes not in meant_for.values()
+        ):
             line = block.line
             if fault.line and not step.exercise:
                 line += fault.line
@@ -121,6 +146,8 @@ async def check_block(
                     yield item.line, _contradiction(item, answer)
             elif answer is True and not changes:
                 yield item.line, f"The goal {item.id} is already reached at the defaults."
+            elif answer is True and changes in ends:
+                yield item.line, f"The goal {item.id} is won by the end of one slider: {where}."
             elif answer is not True and meant_for.get(item.line) == changes:
                 yield item.line, f"The goal {item.id} can't be reached: it isn't met at {where}."
 
@@ -132,6 +159,10 @@ def _contradiction(claim: Claim, value: Any) -> str:
 
 def _changes(code: Code, settings: Settings) -> Changes:
     return tuple(sorted(item for item in settings.items() if item not in code.defaults.items()))
+
+
+def _slider_ends(code: Code) -> list[Changes]:
+    return [ends for ends in _extremes(code) if isinstance(code.controls[ends[0][0]], Slider)]
 
 
 def _extremes(code: Code) -> list[Changes]:

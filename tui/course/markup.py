@@ -137,7 +137,7 @@ def _split_paragraphs(root: SyntaxTreeNode) -> Iterator[Finding]:
 
 def _lost_options(root: SyntaxTreeNode, lesson: Lesson) -> Iterator[Finding]:
     """Each question's marker has one list, and its options show only paragraphs."""
-    markers = {question.line for question in lesson.all(Question)}
+    markers = {q.line for asked in lesson.all(Question) for q in (asked, *asked.variants)}
     asked = False
     for node in root.children:
         if first_line(node) in markers:

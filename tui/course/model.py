@@ -40,6 +40,8 @@ class Question:
     options: list[Option]
     within: float | None = None
     """If set, the learner types a number, and it counts as the nearest option within this."""
+    variants: list["Question"] = field(default_factory=list)
+    """The same idea with other numbers, to be asked in review."""
 
     @property
     def right(self) -> Option:
@@ -78,9 +80,16 @@ class Exercise:
     hints: list[str] = field(default_factory=list)
     solution: str = ""
     checks: str = ""
+    name: str = ""
+    """As LESSON/EXERCISE."""
+    repair: bool = False
+    """Whether its starter is broken code to mend. That runs until it is, and joins no library."""
 
     def attempt(self, code: str, seed: int, audit: bool = False) -> Attempt:
-        return Attempt(code, self.function, self.solution, self.checks, seed, audit)
+        stand_in = self.starter if self.repair else ""
+        return Attempt(
+            code, self.function, self.solution, self.checks, seed, audit, self.name, stand_in
+        )
 
 
 @dataclass
@@ -107,6 +116,8 @@ class Step:
     id: str = ""
     instruction: str = ""
     """What to do with the controls. It is shown beside them, and not among the parts."""
+    primers: list[str] = field(default_factory=list)
+    """The ids of the primers that explain what it assumes."""
 
     def all(self, kind: type[T]) -> list[T]:
         return [part for part in self.parts if isinstance(part, kind)]
@@ -156,6 +167,7 @@ class Lesson:
     part: str = ""
     steps: list[Step] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    is_primer: bool = False
 
     def all(self, kind: type[T]) -> list[T]:
         return [part for step in self.steps for part in step.all(kind)]

@@ -16,23 +16,25 @@ MOST_BYTES = 1_000_000
 # Only the block structure is needed here. Inline markup is parsed when a step is shown.
 BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 
-MARKERS = ("part", "step", "question", "goal", "hint", "try")
+MARKERS = ("part", "step", "question", "goal", "hint", "try", "primer")
 FENCES = ("live", "exercise", "solution", "checks")
 # For each kind of marker and fence: the attributes that it needs, and those that it may have.
 ATTRIBUTES: dict[str, tuple[set[str], set[str]]] = {
     "part": ({"name"}, set()),
     "step": ({"id"}, set()),
-    "question": ({"id"}, {"within"}),
+    "question": ({"id"}, {"within", "again"}),
     "goal": ({"id", "when", "at"}, set()),
     "hint": (set(), set()),
     "try": (set(), set()),
+    "primer": ({"name"}, set()),
     "live": ({"id"}, {"after", "keep"}),
-    "exercise": ({"id"}, set()),
+    "exercise": ({"id"}, {"repair"}),
     "solution": (set(), set()),
     "checks": (set(), set()),
 }
 DIRECTIVE = re.compile(
-    r"<!--\s*(?:(part|step|question|goal|hint|try(?=\s*-->))\b|(\w+)(?=\s+id=))(.*?)-->", re.S
+    r"<!--\s*(?:(part|step|question|goal|hint|try(?=\s*-->)|primer(?=\s+name=))\b|(\w+)(?=\s+id=))(.*?)-->",
+    re.S,
 )
 CLAIM = re.compile(
     r"(?P<quoted>[-−+]?\d[\d,]*(?:\.\d+)?(?:e[-−+]?\d+)?%?)?[*_`]*"
@@ -152,7 +154,9 @@ class LessonParser:
 
     def directive(self, kind: str, text: str, line: int) -> None:
         if kind not in MARKERS:
-            raise Mistake(f"Unknown marker {kind!r}: use part, step, question, try, goal or hint.")
+            raise Mistake(
+                f"Unknown marker {kind!r}: use part, step, question, try, goal, hint or primer."
+            )
         found = self.attributes(kind, text, line)
         if kind == "part":
             self.lesson.part = found["name"]
@@ -168,6 +172,14 @@ class LessonParser:
             python(found["when"], -1)
             text = self.paragraph(kind)
             self.step.parts.append(Goal(found["id"], line, text, found["when"], split(found["at"])))
+        elif kind == "primer":
+            self.step.primers.append(found["name"])
+        elif "again" in found:
+            variant = self.question(found, line)
+            originals = [q for q in self.step.all(Question) if q.id == found["again"]]
+            if not originals:
+                raise Mistake(f"There is no earlier question {found['again']!r} in this step.")
+            originals[0].variants.append(variant)
         else:
             self.step.parts.append(self.question(found, line))
 
@@ -227,7 +239,8 @@ class LessonParser:
             except SyntaxError as error:
                 raise Mistake(f"{error.msg}.", error.lineno or 1) from None
             return
-        functions = [n.name for n in python(source).body if isinstance(n, ast.FunctionDef)]
+        definitions = ast.FunctionDef | ast.ClassDef
+        functions = [node.name for node in python(source).body if isinstance(node, definitions)]
         if kind == "solution":
             self.exercise(kind).solution = source
         elif kind == "checks":
@@ -237,7 +250,9 @@ class LessonParser:
         elif not functions:
             raise Mistake("An exercise's starter defines the function that the learner writes.")
         else:
-            self.step.parts.append(Exercise(found["id"], line, functions[-1], source))
+            exercise = Exercise(found["id"], line, functions[-1], source, repair="repair" in found)
+            exercise.name = f"{self.lesson.id}/{exercise.id}"
+            self.step.parts.append(exercise)
 
     def exercise(self, kind: str) -> Exercise:
         if self.step.exercise is None:

@@ -21,7 +21,7 @@ class Entry:
 def index(course: Course) -> list[Entry]:
     """The glossary's terms in alphabetical order, and then every step in the course's order."""
     terms, steps = [], []
-    for lesson in course:
+    for lesson in course.with_primers():
         for number, step in enumerate(lesson.steps):
             steps.append(Entry(step.title, _words(step), lesson, number, False))
             for prose in step.all(str):

@@ -13,6 +13,8 @@ from tui.lab.faults import BLOCK, execute
 from tui.lab.inputs import forget_local_modules, patches_a_module
 from tui.lab.jobs import Allowance, BlockJob, Failure, Outcome, Reuse, TrainedRun
 from tui.lab.keeping import Keeper
+from tui.lab.ledger import Ledger
+from tui.lab.library import Library
 from tui.lab.own_function import function_for_block
 from tui.lab.training import Trainer
 
@@ -29,7 +31,9 @@ class Audience(Protocol):
     def send(self, message: object) -> None: ...
 
 
-def block_names(show: Callable[..., None], keeper: Keeper, trainer: Trainer) -> dict[str, Any]:
+def block_names(
+    show: Callable[..., None], keeper: Keeper, trainer: Trainer, ledger: Ledger
+) -> dict[str, Any]:
     """All that a block can use without importing it."""
     return {
         **makers.MAKERS,
@@ -39,24 +43,35 @@ def block_names(show: Callable[..., None], keeper: Keeper, trainer: Trainer) -> 
         "add_run": trainer.add_run,
         "my_runs": trainer.my_runs,
         "model_of": trainer.model_of,
+        "ledger": ledger,
     }
 
 
-def run_block(job: BlockJob, allowance: Allowance, audience: Audience) -> Outcome:
-    sources = [job.source, job.exercise.own_code if job.exercise else ""]
+def scope_for(
+    job: BlockJob, allowance: Allowance, audience: Audience
+) -> tuple[dict[str, Any], Keeper, Trainer]:
+    exercises = [job.exercise, *job.library] if job.exercise else job.library
+    sources = [job.source, *(exercise.own_code for exercise in exercises)]
     patches = [source for source in sources if patches_a_module(source)]
     keeper = Keeper(allowance.cache, job.fresh, patches)
     # A patch wouldn't reach a process that starts afresh.
     trainer = Trainer(keeper, audience.send, job.runs, 1 if patches else allowance.cores)
-    scope = block_names(audience.show, keeper, trainer)
+    ledger = Ledger(job.ledger, audience.send)
+    return block_names(audience.show, keeper, trainer, ledger), keeper, trainer
+
+
+def run_block(job: BlockJob, allowance: Allowance, audience: Audience, library: Library) -> Outcome:
+    scope, keeper, trainer = scope_for(job, allowance, audience)
     try:
         if not job.keep:
-            return _run(job, scope, keeper, audience)
-        key = keeper.key(compile(job.source, BLOCK, "exec"), job.exercise, job.runs)
+            return library.sign(_run(job, scope, keeper, audience))
+        key = keeper.key(
+            compile(job.source, BLOCK, "exec"), job.exercise, job.runs, job.ledger, job.library
+        )
         if outcome := _recall(key, job, keeper, audience):
             return outcome
         started = monotonic()
-        outcome = _run(job, scope, keeper, audience)
+        outcome = library.sign(_run(job, scope, keeper, audience))
         if job.fresh or monotonic() - started > WORTH_KEEPING:
             keeper.store(key, (outcome, job.probes, trainer.finished), keeper.printed())
         return outcome

@@ -42,6 +42,8 @@ class Describer(pickle.Pickler):
 
 def _describe(value: Any) -> Any:
     match value:
+        case ModuleType() if value.__name__ == "mine":  # All of it, since any part may be used.
+            return [value.made_from]
         case ModuleType():
             return [value.__name__]
         case MethodType() if type(value.__self__).__module__.startswith("tui.lab."):
@@ -53,10 +55,14 @@ def _describe(value: Any) -> Any:
         case FunctionType() if hasattr(value, "made_from"):
             return [value.made_from]
         case FunctionType() if not _importable(value):
-            names = sorted(set(_global_names(value.__code__)) & value.__globals__.keys())
+            names = sorted(
+                set(_names(value.__code__, "LOAD_GLOBAL", "LOAD_NAME")) & value.__globals__.keys()
+            )
             used = {name: _with_file(value.__globals__[name]) for name in names}
             enclosed = [_with_file(cell.cell_contents) for cell in value.__closure__ or ()]
             defaults = [_with_file(default) for default in value.__defaults__ or ()]
+            if "mine" in _names(value.__code__, "IMPORT_NAME"):
+                used["mine"] = sys.modules.get("mine")
             return [value.__code__, defaults, value.__kwdefaults__, enclosed, used]
         case type() if not _importable(value):
             members = {k: v for k, v in vars(value).items() if not _is_bookkeeping(k, v)}
@@ -93,10 +99,10 @@ def _is_bookkeeping(name: str, member: Any) -> bool:
     return name.startswith(("__", "_abc_")) and not is_code
 
 
-def _global_names(code: CodeType) -> Iterator[str]:
+def _names(code: CodeType, *operations: str) -> Iterator[str]:
     for instruction in dis.get_instructions(code):
-        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+        if instruction.opname in operations:
             yield instruction.argval
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _global_names(constant)
+            yield from _names(constant, *operations)

@@ -45,6 +45,22 @@ class TrainedRun:
 
 
 @dataclass(frozen=True)
+class LedgerPage:
+    """A lesson's ledger, as a job finds it."""
+
+    lesson: str = ""
+    seed: int = 0
+    entries: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class LedgerEntry:
+    lesson: str
+    key: str
+    value: Any
+
+
+@dataclass(frozen=True)
 class Attempt:
     """Check `own_code` against an exercise's solution. It never shares a process."""
 
@@ -55,6 +71,16 @@ class Attempt:
     seed: int
     audit: bool = False
     """Also look for faults in the checks themselves."""
+    name: str = ""
+    """The exercise, as LESSON/EXERCISE."""
+    stand_in: str = ""
+    """What a block runs until the learner has passed, if not the solution."""
+    library: tuple["Attempt", ...] = ()
+    """The earlier exercises that it imports from `mine`, each with the code that passed it."""
+
+    @property
+    def sources(self) -> list[str]:
+        return [self.own_code, self.solution, self.checks, self.stand_in]
 
     @property
     def seconds(self) -> float:
@@ -78,6 +104,23 @@ class BlockJob:
     """Use nothing that was kept before."""
     runs: tuple[TrainedRun, ...] = ()
     """What `my_runs()` gives."""
+    ledger: LedgerPage = field(default_factory=LedgerPage)
+    library: tuple[Attempt, ...] = ()
+    seconds: float = 10
+
+    @property
+    def sources(self) -> list[str]:
+        return [self.source, *self.exercise.sources] if self.exercise else [self.source]
+
+
+@dataclass(frozen=True)
+class ScratchLine:
+    """Run a line among a block's variables, and those of the lines before it."""
+
+    block: BlockJob
+    line: str
+    width: int
+    own_code: str = "whatever was typed at the prompt"
     seconds: float = 10
 
 
@@ -90,7 +133,7 @@ class Lookup:
     seconds: float = 10
 
 
-Job = BlockJob | Attempt | Lookup
+Job = BlockJob | Attempt | ScratchLine | Lookup
 
 
 class Command(Enum):
@@ -137,6 +180,12 @@ class Outcome:
     reuse: Reuse = Reuse.NONE
     used_own_code: bool = False
     """Whether the block's exercise function was the learner's."""
+    own_parts: list[str] = field(default_factory=list)
+    """What it imported from `mine` that the learner wrote."""
+    lent_parts: list[str] = field(default_factory=list)
+    """What it imported from there that is still the course's."""
+    faulty_part: str = ""
+    """An earlier exercise of theirs that went wrong here, as LESSON/EXERCISE."""
 
 
 def too_long(seconds: float) -> str:

@@ -5,7 +5,9 @@ So the block gets the kinds of value that its author expects, and never a wrong 
 """
 
 import copy
-from collections.abc import Iterator
+import inspect
+import math
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -20,19 +22,39 @@ from tui.lab.results import is_finite, is_sequence, numbers, same
 
 ROUNDING = 1e-4
 """A block's inputs can be more extreme than the checks', and right answers then differ more."""
+COMPARED_CALLS = 25
 
 
 def function_for_block(passed: Attempt) -> tuple[Function, bool]:
     """The function, and whether it is the learner's: only if their code passes today's checks."""
-    solution = define(passed.function, passed.solution, "<solution>")
+    return _provide(passed, OWN, math.inf, lambda: None)
+
+
+def part_for_library(
+    passed: Attempt, filename: str, on_fault: Callable[[], None]
+) -> tuple[Function, bool]:
+    """The same for a part of `mine`. Training may call it, so only its first calls are compared."""
+    return _provide(passed, filename, COMPARED_CALLS, on_fault)
+
+
+def _provide(
+    passed: Attempt, filename: str, compared_calls: float, on_fault: Callable[[], None]
+) -> tuple[Function, bool]:
     passes, tolerance = _verdict(passed) if passed.own_code else (False, None)
     if not passes:
-        return solution, False
+        return define(passed.function, passed.stand_in or passed.solution, "<solution>"), False
     with silenced():
-        theirs = define_stoppable(passed.function, passed.own_code, OWN)
-    guarded: Any = _guarded(passed.function, theirs, solution, tolerance, passed.seconds)
-    guarded.made_from = passed  # All that a kept result's key needs to know of it.
-    return guarded, True
+        theirs = define(passed.function, passed.own_code, filename)
+        if inspect.isclass(theirs):
+            return theirs, True
+        guard = Guard(passed, theirs, filename, tolerance, compared_calls, on_fault)
+
+    def function(*args: Any, **named: Any) -> Any:
+        return guard.call(args, named)
+
+    function.__name__ = passed.function
+    vars(function)["made_from"] = passed  # All that a kept result's key needs to know of it.
+    return function, True
 
 
 @lru_cache(32)
@@ -56,43 +78,80 @@ def _verdict(passed: Attempt) -> tuple[bool, float | None]:
     return True, max([ROUNDING, *(call.tolerance for call in calls)]) if follows else None
 
 
-def _guarded(
-    name: str, theirs: Function, solution: Function, tolerance: float | None, seconds: float
-) -> Function:
-    called = overruled = False
+class Guard:
+    """Calls the learner's function, and lets the solution take over if that goes wrong."""
 
-    def function(*args: Any, **named: Any) -> Any:
-        nonlocal called, overruled
-        if overruled:
-            return solution(*args, **named)
+    def __init__(
+        self,
+        passed: Attempt,
+        theirs: Function,
+        filename: str,
+        tolerance: float | None,
+        compared_calls: float,
+        on_fault: Callable[[], None],
+    ) -> None:
+        self.passed, self.theirs, self.tolerance, self.on_fault = (
+            passed,
+            theirs,
+            tolerance,
+            on_fault,
+        )
+        self.stoppable = define_stoppable(passed.function, passed.own_code, filename)
+        self.solution = define(passed.function, passed.solution, "<solution>")
+        self.calls, self.compared_calls = 0, compared_calls
+        self.overruled = False
+
+    def call(self, args: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        if self.overruled:
+            return self.solution(*args, **named)
+        if self.calls >= self.compared_calls or not _is_data((args, named)):
+            return self.theirs(*args, **named)
+        self.calls += 1
         try:
             their_args, their_named = copy.deepcopy((args, named))
-        except (TypeError, RecursionError):  # An iterator, say, which only one of them can use.
-            return theirs(*args, **named)
-        expected = solution(*args, **named)
+        except (TypeError, RecursionError):
+            return self.theirs(*args, **named)
+        expected = self.solution(*args, **named)
         try:
-            with silenced() as printed, time_limit(seconds):
-                actual = theirs(*their_args, **their_named)
+            with silenced() as printed, time_limit(self.passed.seconds):
+                actual = self.stoppable(*their_args, **their_named)
                 actual = list(actual) if isinstance(actual, Iterator) else actual
         except Overtime:
-            trouble = "took too long"
+            return self.overrule("took too long", expected)
         except (Exception, SystemExit) as error:
-            trouble = f"failed ({explain(error).message.rstrip('.')})"
-        else:
-            if not called:  # A block may call it thousands of times.
-                print(printed.getvalue(), end="")
-                called = True
-            if isinstance(expected, Iterator):
-                expected = list(expected)
-            if tolerance is None or not is_finite(expected) or same(actual, expected, tolerance):
-                return _in_the_form_of(expected, actual)
-            trouble = "gave a wrong result"
+            return self.overrule(f"failed ({explain(error).message.rstrip('.')})", expected)
+        if self.calls == 1:  # A block may call it thousands of times.
+            print(printed.getvalue(), end="")
+        if isinstance(expected, Iterator):
+            expected = list(expected)
+        if not _is_data(expected):  # It holds the library's own objects, which have no measure.
+            return actual
+        comparable = self.tolerance is not None and is_finite(expected)
+        if comparable and not same(actual, expected, self.tolerance or 0):
+            return self.overrule("gave a wrong result", expected)
+        arrays = [
+            pair for pair in zip(args, their_args, strict=True) if type(pair[0]) is np.ndarray
+        ]
+        if type(actual) is not type(expected) or not all(same(a, b, ROUNDING) for a, b in arrays):
+            self.compared_calls = math.inf  # Left alone, it would hand on or leave other things.
+        return _in_the_form_of(expected, actual)
+
+    def overrule(self, trouble: str, expected: Any) -> Any:
+        name = self.passed.function
         print(f"Your {name} {trouble} on this experiment's input, so the solution took over.")
-        overruled = True
+        self.overruled = True
+        self.on_fault()
         return expected
 
-    function.__name__ = name
-    return function
+
+def _is_data(value: Any) -> bool:
+    """Whether it can be copied and compared, as an iterator or a library's object can't."""
+    if isinstance(value, dict):
+        return all(map(_is_data, value.values()))
+    if isinstance(value, (list, tuple)):
+        return all(map(_is_data, value[:50]))
+    defined_in_course = type(value).__module__ == "lesson"
+    return not defined_in_course and not isinstance(value, Iterator)
 
 
 def _in_the_form_of(expected: Any, actual: Any) -> Any:

@@ -27,8 +27,19 @@ from tui.lab import makers
 from tui.lab.block import run_block
 from tui.lab.channel import Channel
 from tui.lab.faults import Cancelled, Halt, explain
-from tui.lab.grading import Grader
-from tui.lab.jobs import Allowance, Attempt, BlockJob, Command, Job, Lookup, Outcome, too_long
+from tui.lab.jobs import (
+    Allowance,
+    Attempt,
+    BlockJob,
+    Command,
+    Job,
+    Lookup,
+    Outcome,
+    ScratchLine,
+    too_long,
+)
+from tui.lab.library import Library, grade
+from tui.lab.scratch import Scratchpad
 from tui.lab.sources import engine_sources
 
 FRAME_SECONDS = 0.1
@@ -58,6 +69,7 @@ class Runner:
         self.allowance: Allowance = app.receive()
         self.assignments: SimpleQueue[Assignment] = SimpleQueue()
         self.performance: Performance | None = None
+        self.scratchpad: Scratchpad | None = None
 
     def serve(self) -> None:
         warnings.simplefilter("ignore")
@@ -66,7 +78,9 @@ class Runner:
         threading.Thread(target=self.listen, daemon=True).start()
         while True:
             assignment = self.assignments.get()
-            self.performance = Performance(assignment, self.app, self.allowance)
+            if isinstance(assignment.job, ScratchLine) and not self.scratchpad:
+                self.scratchpad = Scratchpad(assignment.job)
+            self.performance = Performance(assignment, self)
             outcome = self.performance.run()
             self.performance, assignment.finished = None, True
             self.app.send(outcome)
@@ -96,9 +110,12 @@ class Runner:
 class Performance:
     """One job as it runs: its frames, its output and its limits."""
 
-    def __init__(self, assignment: Assignment, app: Channel, allowance: Allowance) -> None:
+    def __init__(self, assignment: Assignment, runner: Runner) -> None:
         self.assignment, self.job = assignment, assignment.job
-        self.app, self.allowance = app, allowance
+        self.app, self.allowance, self.scratchpad = runner.app, runner.allowance, runner.scratchpad
+        self.library = Library(
+            self.job.library if isinstance(self.job, (Attempt, BlockJob)) else ()
+        )
         self.frame, self.printed = Frame(), Printed()
         self.unsent: tuple[Any, Any, Any] | None = None  # The arguments of a skipped `show`.
         self.next_frame = 0.0
@@ -113,7 +130,7 @@ class Performance:
             try:
                 self.interruptible = True
                 self.stop_if_due()
-                with np.errstate(all="ignore"):
+                with np.errstate(all="ignore"), self.library.installed():
                     outcome = self.perform()
             finally:
                 self.interruptible = False
@@ -122,17 +139,22 @@ class Performance:
         except BaseException as error:
             outcome.failure = explain(error)
             outcome.frame = self.frame_at_failure(outcome.failure.diverged)
+            self.library.blame(error, outcome.failure)
+            self.library.sign(outcome)
         outcome.frame.printed = self.printed.getvalue()
         return outcome
 
     def perform(self) -> Outcome:
         match self.job:
             case Attempt():
-                return Grader(self.job).grade()
+                return grade(self.job, self.library)
             case Lookup():
                 return Outcome(answers=engine_sources(self.job.source))
             case BlockJob():
-                return run_block(self.job, self.allowance, self)
+                return run_block(self.job, self.allowance, self, self.library)
+            case ScratchLine():
+                assert self.scratchpad
+                return self.scratchpad.run(self.job, self.allowance, self)
 
     def frame_at_failure(self, diverged: bool) -> Frame:
         if diverged and self.unsent:  # The curve should show the loss on its way up.

@@ -17,8 +17,10 @@ from tui import system
 from tui.charts.printing import output_theme, print_frame
 from tui.lab import makers
 from tui.lab.block import block_names
-from tui.lab.jobs import TrainedRun
+from tui.lab.jobs import Attempt, LedgerPage, TrainedRun
 from tui.lab.keeping import Keeper
+from tui.lab.ledger import Ledger
+from tui.lab.library import Library
 from tui.lab.training import Trainer
 
 _last: list[Any] = []
@@ -26,6 +28,12 @@ _last: list[Any] = []
 
 def _show(*figures: Any, progress: Any = None, **values: Any) -> None:
     _last[:] = figures, values, progress
+
+
+def use_library(**sources: str) -> None:
+    """Make the module `mine`, from the code of each of its parts."""
+    parts = [Attempt(source, name, "", "", 0) for name, source in sources.items()]
+    sys.modules["mine"] = Library(parts, checked=False).module
 
 
 @atexit.register
@@ -36,6 +44,7 @@ def _print_last() -> None:
 
 
 _keeper = Keeper(None, fresh=True)
-_names = block_names(_show, _keeper, Trainer(_keeper, lambda _: None))
+_ledger = Ledger(LedgerPage(), lambda _: None)
+_names = block_names(_show, _keeper, Trainer(_keeper, lambda _: None), _ledger)
 globals().update(_names)
-__all__ = ["TrainedRun", *_names]
+__all__ = ["TrainedRun", "use_library", *_names]

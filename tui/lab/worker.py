@@ -6,7 +6,17 @@ from typing import Any, NamedTuple
 
 from tui import system
 from tui.charts.figures import Frame
-from tui.lab.jobs import Allowance, Attempt, Command, Failure, Job, Outcome, TrainedRun, too_long
+from tui.lab.jobs import (
+    Allowance,
+    Attempt,
+    Command,
+    Failure,
+    Job,
+    LedgerEntry,
+    Outcome,
+    TrainedRun,
+    too_long,
+)
 from tui.lab.launch import Launch
 from tui.lab.links import CRASHED, Link, Supervisor
 
@@ -29,8 +39,10 @@ class Worker:
     def __init__(self, allowance: Allowance | None = None, launch: Launch | None = None) -> None:
         self.allowance = allowance or Allowance()
         self.on_run: Callable[[TrainedRun], None] = lambda _: None
+        self.on_ledger_entry: Callable[[LedgerEntry], None] = lambda _: None
         self.experiment = Slot(self, stays_warm=True)
         self.exercise = Slot(self, stays_warm=False)
+        self.scratch = Slot(self, stays_warm=True)
         self.errand = Slot(self, stays_warm=False)
         """For finding source, or sampling from a model."""
         self._launch = launch
@@ -51,7 +63,7 @@ class Worker:
         return await done
 
     def close(self) -> None:
-        for slot in (self.experiment, self.exercise, self.errand):
+        for slot in (self.experiment, self.exercise, self.scratch, self.errand):
             slot.abandon()
         while self._supervisors:
             self._supervisors.pop().close()
@@ -159,6 +171,8 @@ class Slot:
         for message in messages:
             if isinstance(message, TrainedRun):
                 self._worker.on_run(message)
+            elif isinstance(message, LedgerEntry):
+                self._worker.on_ledger_entry(message)
             elif not self._cancelled:
                 news = message
             elif isinstance(message, Outcome):

@@ -9,7 +9,7 @@ from pathlib import Path
 from tui.charts.figures import Frame
 from tui.course.model import Exercise, Step
 from tui.errors import Refusal
-from tui.lab.jobs import Outcome
+from tui.lab.jobs import Attempt, Outcome
 from tui.lab.worker import Slot
 from tui.learner.progress import Progress
 from tui.learner.records import CodeRecord, ExerciseRecord
@@ -61,7 +61,14 @@ class Draft:
 class ExerciseDraft(Draft):
     record: ExerciseRecord
 
-    def __init__(self, progress: Progress, record: ExerciseRecord, step: Step, slot: Slot) -> None:
+    def __init__(
+        self,
+        progress: Progress,
+        record: ExerciseRecord,
+        step: Step,
+        slot: Slot,
+        supply: Callable[[Attempt], Attempt],
+    ) -> None:
         assert step.exercise
         super().__init__(progress, record, step.exercise.starter)
         self.exercise: Exercise = step.exercise
@@ -69,7 +76,7 @@ class ExerciseDraft(Draft):
         self.task = [part for part in before if isinstance(part, str)]
         self.checking = False
         self.outcome: Outcome | None = None
-        self._store, self._slot = progress.store, slot
+        self._store, self._slot, self._supply = progress.store, slot, supply
         progress.writing = self.name
 
     @property
@@ -98,8 +105,9 @@ class ExerciseDraft(Draft):
                 self.record.add_attempt(code, news.failure)
                 on_verdict(news)
 
+        attempt = self._supply(self.exercise.attempt(code, random.getrandbits(32)))
         self.checking = True
-        self._slot.submit(self.exercise.attempt(code, random.getrandbits(32)), hear)
+        self._slot.submit(attempt, hear)
 
     def replace_with_file(self, text: str) -> Path | None:
         """Make a file's text the draft. Returns where a draft typed in the app was put instead."""

@@ -11,7 +11,6 @@ from tui.errors import Refusal
 from tui.lab.jobs import BlockJob, Command, Failure, Outcome, Reuse
 from tui.lab.worker import Slot
 from tui.learner.records import LessonRecord
-from tui.learner.runs import RunList
 
 SCRIPT_IMPORT = "from tui.lab.script import *  # show, bars, plot and the rest.\n"
 LARGE_CHARTS = {"plot", "regions", "tiles"}
@@ -23,12 +22,13 @@ class OpenExperiment:
         record: LessonRecord,
         step: Step,
         slot: Slot,
-        runs: RunList,
+        supply: Callable[[BlockJob], BlockJob],
         on_news: Callable[[], None],
     ) -> None:
+        """`supply` adds to a job whatever it uses of the learner's: library, runs and ledger."""
         assert step.block
         self.step, self.block, self.record = step, step.block, record.block(step.block.id)
-        self._lesson, self._slot, self._runs, self._on_news = record, slot, runs, on_news
+        self._lesson, self._slot, self._supply, self._on_news = record, slot, supply, on_news
         self.name = f"{record.lesson_id}/{step.block.id}"
         self.frame = Frame()
         """The latest picture. It stays while a new run has yet to show one."""
@@ -36,6 +36,11 @@ class OpenExperiment:
         self.heard_from = False
         """Whether the latest run has sent anything yet."""
         self.runs_started = 0
+        self.own_parts: list[str] = []
+        self.lent_parts: list[str] = []
+        """What it runs from the library: the learner's parts, and the course's."""
+        self.has_finished = False
+        """Whether any run has come to its end since the step was opened."""
         self.pinned: list[Figure] = []
         self.focus = 0
         self._job: BlockJob | None = None
@@ -62,6 +67,10 @@ class OpenExperiment:
     def follow_code(self) -> None:
         """Notice an edit of the block, or a newly passed exercise."""
         if self._own_code() != (self.edit, self.passed_code):
+            self.reload()
+
+    def follow_library(self) -> None:
+        if self._job and self._job.library != self.current_job().library:
             self.reload()
 
     def _own_code(self) -> tuple[str, str]:
@@ -120,10 +129,14 @@ class OpenExperiment:
         self.started, self.heard_from, self.outcome = True, False, None
         self.runs_started += 1
         if self._unreadable:
+            self.stop()
             return self._hear(Outcome(failure=self._unreadable))
         # An edited block could meet any goal by assigning to a variable.
         probes = () if self.edit else tuple(goal.when for goal in self.step.all(Goal))
-        self._job = replace(self._current_job(probes), fresh=fresh)
+        try:
+            self._job = replace(self.current_job(probes), fresh=fresh)
+        except Refusal as refusal:
+            return self._hear(Outcome(failure=Failure(str(refusal))))
         self._slot.submit(self._job, self._hear)
 
     def stop(self) -> None:
@@ -146,15 +159,16 @@ class OpenExperiment:
         self.reload()
         self.run()
 
-    def _current_job(self, probes: tuple[str, ...] = ()) -> BlockJob:
+    def current_job(self, probes: tuple[str, ...] = ()) -> BlockJob:
         edited = self.code if self.edit else None
         job = self.step.experiment(self.settings, probes, edited, self.passed_code)
-        return self._runs.given_to(job)
+        return self._supply(job)
 
     def _hear(self, news: Frame | Outcome) -> None:
         self.heard_from = True
         if isinstance(news, Outcome):
-            self.frame, self.outcome = news.frame, news
+            self.frame, self.outcome, self.has_finished = news.frame, news, True
+            self.own_parts, self.lent_parts = news.own_parts, news.lent_parts
             self._note_results(news)
         elif news.figures or news.values or news.printed:
             self.frame = news
@@ -211,11 +225,29 @@ class OpenExperiment:
 
     def script(self) -> str:
         """The block with its present settings, as a program of its own."""
-        job, parts = self._current_job(), [SCRIPT_IMPORT]
+        job, parts = self.current_job(), [SCRIPT_IMPORT]
+        if job.library:
+            parts.append(_library_call(job, self.outcome))
         if job.exercise:
             theirs = self.outcome is None or self.outcome.used_own_code
-            parts.append(self.passed_code if theirs and self.passed_code else job.exercise.solution)
+            parts.append(
+                self.passed_code
+                if theirs and self.passed_code
+                else job.exercise.stand_in or job.exercise.solution
+            )
         if job.runs:
             listed = "".join(f"        {replace(run, curve=[])!r},\n" for run in job.runs)
             parts.append(f"def my_runs():\n    return [\n{listed}    ]\n\n")
         return "\n".join([*parts, job.source])
+
+
+def _library_call(job: BlockJob, outcome: Outcome | None) -> str:
+    """Python that makes the module `mine`, with the code that the job ran."""
+    lines = ["use_library("]
+    for part in job.library:
+        lent = outcome is not None and part.function in outcome.lent_parts
+        code = part.solution if lent or not part.own_code else part.own_code
+        lines += [f"    {part.function}=("]
+        lines += [f"        {line!r}" for line in code.splitlines(keepends=True)]
+        lines += ["    ),"]
+    return "\n".join([*lines, ")\n"])

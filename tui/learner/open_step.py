@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from tui.course.model import Block, Exercise, Goal, Option, Part, Question, Step
+from tui.course.model import Block, Exercise, Goal, Lesson, Option, Part, Question, Step
 from tui.learner.experiment import OpenExperiment
 from tui.learner.records import LessonRecord
 
@@ -34,6 +34,11 @@ class OpenStep:
         self.own_experiment: OpenExperiment | None = None
         """Set if the step has an experiment that may be run, whether or not it is in sight yet."""
         self.may_run = False
+        self.reviewing: Question | None = None
+        """If this step only asks a variant of a missed question: that question."""
+        self.built: list[tuple[str, bool]] = []
+        """In a lesson's last step: its parts of the library, and whether each is the learner's."""
+        self.primers: list[Lesson] = []
 
         self.page = self.last_text_page = Page.INTRODUCTION
         self.text_only = self.zoomed = False
@@ -81,6 +86,19 @@ class OpenStep:
     def goals(self) -> list[tuple[Goal, bool]]:
         """Each goal in sight, and whether it has been reached."""
         return [(p, self.record.is_done(p)) for p in self.parts if isinstance(p, Goal)]
+
+    @property
+    def has_explanation(self) -> bool:
+        """Whether any text follows the experiment."""
+        parts, block = self.parts, self.step.block
+        after = parts[parts.index(block) + 1 :] if block and self.shows(Block) else []
+        return bool(self.built) or any(not isinstance(part, Goal) for part in after)
+
+    @property
+    def awaiting_result(self) -> bool:
+        """Whether the text after the experiment waits, as it may give away a long run's end."""
+        experiment = self.experiment
+        return bool(experiment and experiment.block.keep and not experiment.has_finished)
 
     @property
     def instruction(self) -> str:
@@ -137,6 +155,8 @@ class OpenStep:
     @property
     def unsettled(self) -> Question | None:
         """A question in sight that has yet to be answered rightly."""
+        if self.reviewing:
+            return None
         questions = (part for part in self.parts if isinstance(part, Question))
         return next((q for q in questions if not self.record.question(q.id).ever_right), None)
 
@@ -148,6 +168,8 @@ class OpenStep:
         """A ValueError if a number was wanted, and this isn't one."""
         right = question.match(given := given.strip()) is question.right
         self.record.question(question.id).add_answer(given, right)
+        if right and self.reviewing:
+            self.record.question(self.reviewing.id).reviewed = True
         self.skip(question)
 
     def skip(self, question: Question) -> None:
@@ -177,7 +199,7 @@ class OpenStep:
             return Verdict(given, chosen.right, chosen.feedback)
         if question.within is None:
             return Verdict(given, record.ever_right, "")
-        if given == record.first_answer:
+        if given == record.first_answer and not self.reviewing:
             again = "Not near enough. See what happens, then press **a** to try again."
             return Verdict(given, False, again)
         return Verdict(given, False, f"It is {question.right.text}. {question.right.feedback}")

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import random
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 from tui.course.catalog import Course
 from tui.course.model import Lesson
+from tui.lab.jobs import LedgerEntry, LedgerPage
 from tui.learner.folders import state_folder
 from tui.learner.records import ExerciseRecord, Field, LessonRecord, Record
 from tui.learner.store import Store
@@ -25,6 +27,7 @@ class Progress(Record):
     theme = Field("theme", "")
     folder = Field("folder", "")
     """Where a course of one's own was, when it was last opened."""
+    seed = Field("seed", 0)
 
     def __init__(self, store: Store, bundled: bool = True) -> None:
         super().__init__(store, "", "")
@@ -53,6 +56,19 @@ class Progress(Record):
     def latest_exercise(self) -> ExerciseRecord:
         lesson_id, _, id = self.writing.partition("/")
         return ExerciseRecord(self.store, lesson_id, id)
+
+    def ledger(self, lesson_id: str) -> LedgerPage:
+        self.seed = self.seed or random.randrange(1, 2**31)
+        start, entries = f"{lesson_id}/ledger/", self.store.entries().items()
+        own = {key.removeprefix(start): value for key, value in entries if key.startswith(start)}
+        return LedgerPage(lesson_id, self.seed, own)
+
+    def add_to_ledger(self, entry: LedgerEntry) -> None:
+        """It is saved at once, so that no way of quitting takes it back."""
+        key = f"{entry.lesson}/ledger/{entry.key}"
+        if self.store.get(key) is None:
+            self.store.set(key, entry.value)
+            self.store.save()
 
     def trusts(self, lesson: Lesson) -> bool:
         return self.bundled or self.store.get(f"trusted/{lesson.digest}") is True

@@ -52,6 +52,8 @@ class QuestionRecord(Record):
     first_answer = Field("first", "")
     ever_right = Field("right", False)
     ever_wrong = Field("wrong", False)
+    reviewed = Field("reviewed", False)
+    """Whether one of its variants has been answered rightly in review."""
 
     def add_answer(self, given: str, right: bool) -> None:
         self.answer, self.first_answer = given, self.first_answer or given
@@ -59,10 +61,6 @@ class QuestionRecord(Record):
             self.ever_right = True
         else:
             self.ever_wrong = True
-
-    @property
-    def missed(self) -> bool:
-        return self.ever_wrong and not self.ever_right
 
 
 class CodeRecord(Record):
@@ -142,5 +140,22 @@ class LessonRecord(Record):
         return sum(tasks) / max(len(tasks), 1)
 
     def missed(self) -> list[Question]:
-        """The questions that were answered wrongly, and never yet rightly."""
-        return [q for q in self.lesson.all(Question) if self.question(q.id).missed]
+        """The questions that were answered wrongly, and haven't been made up for.
+
+        Once the right answer has been seen, only a variant can show that the idea is understood.
+        """
+        records = [(question, self.question(question.id)) for question in self.lesson.all(Question)]
+        return [
+            question
+            for question, record in records
+            if record.ever_wrong
+            and not (record.reviewed if question.variants else record.ever_right)
+        ]
+
+    @property
+    def finished(self) -> bool:
+        return self.share_done() == 1
+
+    @property
+    def mastered(self) -> bool:
+        return self.finished and not self.missed()

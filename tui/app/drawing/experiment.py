@@ -18,6 +18,7 @@ from tui.charts.theme import Theme
 from tui.lab.jobs import Reuse
 from tui.learner.experiment import OpenExperiment
 from tui.learner.open_step import OpenStep
+from tui.text import counted
 
 SIDE_WIDTH, GAP = 28, 2
 Painter = Callable[[Figure, int, int, Theme], list[Row]]
@@ -186,6 +187,8 @@ class ExperimentPanel:
         experiment, theme = self.experiment, self.theme
         most = 3 if self.figures else 10
         rows = printed_rows(experiment.frame.printed, width, most, theme)
+        if experiment.outcome and experiment.outcome.faulty_part:
+            rows.append([("  E opens that part of yours.", "accent")])
         if failure := experiment.failure:
             drawn = failure_rows(failure, width, theme)
             rows += drawn[: most + 3]
@@ -193,7 +196,7 @@ class ExperimentPanel:
                 rows.append([("  … t shows all", "dim")])
             if failure.options:
                 rows += wrap([("Press Enter to choose.", "accent")], width, theme, [("  ", "")])
-            elif experiment.edit:
+            elif experiment.edit and not experiment.step.exercise:
                 rows.append([("  e edits it; u restores the original.", "dim")])
         return rows
 
@@ -230,12 +233,25 @@ class ExperimentPanel:
 def _author(experiment: OpenExperiment) -> tuple[str, str] | None:
     """Whose function the charts come from."""
     if not (exercise := experiment.step.exercise):
-        return None
+        return _library_authors(experiment.own_parts, experiment.lent_parts)
+    if not experiment.passed_code and exercise.repair:
+        return f"Drawn by the broken {exercise.function}", "warn"
     if not experiment.passed_code:
         return f"Drawn by the course's {exercise.function}", "dim"
     if experiment.outcome and not experiment.failure and not experiment.outcome.used_own_code:
         return "Drawn by the course's: yours fails a newer check (e)", "warn"
     return f"Drawn by your {exercise.function}", "good bold"
+
+
+def _library_authors(own: list[str], lent: list[str]) -> tuple[str, str] | None:
+    def listed(names: list[str]) -> str:
+        return ", ".join(names) if len(", ".join(own + lent)) <= 26 else counted(len(names), "part")
+
+    if own and lent:
+        return f"Runs your {listed(own)}, and the course's {listed(lent)} (L)", "good"
+    if own:
+        return f"Runs your {listed(own)} (L)", "good bold"
+    return (f"Runs the course's {listed(lent)}, not yet yours (L)", "dim") if lent else None
 
 
 def _labelled(mark: str, label: str, text: str, style: str, width: int, theme: Theme) -> list[Row]:

@@ -10,9 +10,10 @@ from tui.course.arithmetic import read_answer
 from tui.course.model import Exercise, Part, Question
 from tui.importing.numerals import read_number
 from tui.learner.open_step import OpenStep, Verdict
-from tui.text import number
+from tui.text import counted, number
 
 ANSWER_COLUMN = 4  # After the card's edge, and the cursor.
+WAITING = "The text goes on when the experiment has finished."
 
 
 @dataclass
@@ -51,15 +52,38 @@ def opening_passages(step: OpenStep, width: int, theme: Theme) -> list[Passage]:
     if not step.may_run:
         notices.append("This lesson's code is off until you agree to run it: press y.")
     lines = [*((notice, "warn") for notice in notices), (step.step.title, "accent bold")]
-    return [Passage(wrap([line], width, theme)) for line in lines]
+    passages = [Passage(wrap([line], width, theme)) for line in lines]
+    if step.primers:
+        titles = "; ".join(primer.title for primer in step.primers)
+        passages[-1].rows += wrap(
+            [("P", "accent bold"), (f" opens a primer: {titles}", "dim")], width, theme
+        )
+    return passages
+
+
+def closing_passages(step: OpenStep, width: int, theme: Theme) -> list[Passage]:
+    """At a lesson's end: what the learner built in it, and what they have to review."""
+    if not step.built or step.open_question:
+        return []
+    rows: list[Row] = []
+    for name, theirs in step.built:
+        mark = [("● ", "good") if theirs else ("○ ", "warn")]
+        note = "" if theirs else "  still the course's"
+        rows += wrap([(name, "code"), (note, "dim")], width - 2, theme, mark)
+    words = "**L** shows your whole library."
+    if missed := len(step.record.missed()):
+        words += f" You have {counted(missed, 'question')} to review: **m**, then **r**."
+    return [Passage(_card("What you built", "accent", rows + prose_rows(words, width - 2, theme)))]
 
 
 def passages_of(
     step: OpenStep, parts: list[Part], asking: Question | None, width: int, theme: Theme
 ) -> list[Passage]:
     """The experiment and its goals are left out, since they have a place of their own."""
-    passages = []
+    passages: list[Passage] = []
     for part in parts:
+        if part is step.step.block and step.awaiting_result and step.has_explanation:
+            return [*passages, Passage(wrap([(WAITING, "dim")], width, theme))]
         match part:
             case str():
                 passages.append(Passage(prose_rows(part, width, theme), part))
@@ -68,7 +92,8 @@ def passages_of(
             case Exercise():
                 done = step.record.is_done(part)
                 title, style = ("✓ Exercise passed", "good") if done else ("○ Exercise", "warn")
-                text = f"Press **e** to {'see your' if done else 'write'} `{part.function}`."
+                verb = "repair" if part.repair else "write"
+                text = f"Press **e** to {'see your' if done else verb} `{part.function}`."
                 passages.append(Passage(_card(title, style, prose_rows(text, width - 2, theme))))
     return [passage for passage in passages if passage.rows]
 

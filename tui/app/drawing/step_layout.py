@@ -6,10 +6,16 @@ from enum import Enum, auto
 from textual.geometry import Region
 
 from tui.app.drawing.experiment import ExperimentPanel
-from tui.app.drawing.reading import Passage, TextColumn, opening_passages, passages_of
+from tui.app.drawing.reading import (
+    Passage,
+    TextColumn,
+    closing_passages,
+    opening_passages,
+    passages_of,
+)
 from tui.charts.cells import Row, indented, rule, spread
 from tui.charts.theme import Theme
-from tui.course.model import Block, Goal, Question
+from tui.course.model import Question
 from tui.learner.open_step import OpenStep, Page
 
 WIDE = 110
@@ -67,13 +73,6 @@ class StepLayout:
     @property
     def text_at_end(self) -> bool:
         return self.top + self.text_height >= len(self.text.rows)
-
-    @property
-    def has_explanation(self) -> bool:
-        """Whether any text follows the experiment."""
-        parts, block = self.step.parts, self.step.step.block
-        after = parts[parts.index(block) + 1 :] if block and self.step.shows(Block) else []
-        return any(not isinstance(part, Goal) for part in after)
 
     def in_view(self, question: Question) -> bool:
         """Whether the reader can see what they would be answering."""
@@ -137,13 +136,15 @@ class StepLayout:
     def _column(self, width: int, asking: Question | None, paged: bool) -> TextColumn:
         step, parts = self.step, self.step.parts
         opening = opening_passages(step, width, self.theme)
+        closing = closing_passages(step, width, self.theme)
         if not paged or not step.step.block:
-            return TextColumn.of(opening + passages_of(step, parts, asking, width, self.theme))
+            passages = passages_of(step, parts, asking, width, self.theme)
+            return TextColumn.of(opening + passages + closing)
         cut = parts.index(step.step.block)
         before = passages_of(step, parts[:cut], asking, width, self.theme)
         if step.page is not Page.EXPLANATION:
             return TextColumn.of(opening + before)
-        after = passages_of(step, parts[cut:], asking, width, self.theme)
+        after = passages_of(step, parts[cut:], asking, width, self.theme) + closing
         after.insert(0, Passage([rule([("After the experiment", "dim")], [], width)]))
         # What was read before it stays in sight, dimmed, as far as whole parts of it fit.
         while before and len(TextColumn.of(opening + before + after).rows) >= self.body.height:

@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 
+from tui.app.screens.hand import hand_key
+from tui.app.screens.library import LibraryScreen
 from tui.app.screens.runs import RunsScreen
 from tui.app.screens.search import Search
 from tui.app.screens.view import View
 from tui.app.shortcuts import Shortcut
 from tui.classroom.member import ClassMember
+from tui.course.library import LibraryPart
+from tui.course.model import Lesson, Step
+from tui.errors import Refusal
 from tui.learner.learner import Learner
 
 
@@ -25,14 +30,22 @@ def course_keys(view: View, learner: Learner, member: ClassMember | None) -> Ite
         "R", lambda: view.open(RunsScreen(context, learner)), "your language models' runs", "runs"
     )
 
+    def write(part: LibraryPart) -> None:
+        open_exercise(view, learner, member, part.lesson, part.step)
 
-def hand_key(keys: str, view: View, member: ClassMember) -> Shortcut:
-    def switch() -> None:
-        member.hand = not member.hand
-        view.say("Your hand is raised." if member.hand else "Your hand is lowered.")
+    yield Shortcut(
+        "L", lambda: view.open(LibraryScreen(context, learner, write)), "your library", "library"
+    )
 
-    hint = "lower hand" if member.hand else "raise hand"
-    return Shortcut(keys, switch, "raise or lower your hand", hint)
+
+def open_exercise(
+    view: View, learner: Learner, member: ClassMember | None, lesson: Lesson, step: Step
+) -> None:
+    from tui.app.screens.exercise import ExerciseScreen  # The editor is slow to import.
+
+    if not learner.may_run(lesson):
+        raise Refusal("That lesson's code is off. Open it, and agree to run it.")
+    view.open(ExerciseScreen(view.context, learner, member, lesson, step))
 
 
 def _join(view: View, learner: Learner, member: ClassMember) -> None:

@@ -20,7 +20,7 @@ from tui.course.model import Exercise, Goal, Lesson, Question
 from tui.learner.learner import Learner
 from tui.learner.records import LessonRecord
 
-LIST_WIDTH = 72
+LIST_WIDTH = 78
 
 
 class CourseMap(Menu):
@@ -35,9 +35,11 @@ class CourseMap(Menu):
 
     def heading(self) -> tuple[str, Row]:
         course = self.learner.course
-        done = sum(record.share_done() == 1 for record in self.learner.records())
+        records = self.learner.records()
+        done, mastered = sum(r.finished for r in records), sum(r.mastered for r in records)
         title = "From softmax to scaling laws" if course.bundled else course.source.name
-        return title, [(f"{done} of {len(course.ids)} lessons done", "dim")]
+        tally = f"{done} of {len(course.ids)} lessons done"
+        return title, [(f"{tally}, {mastered} mastered" if done else tally, "dim")]
 
     def own_keys(self) -> Iterator[Shortcut]:
         missed = sum(len(record.missed()) for record in self.learner.records())
@@ -55,6 +57,7 @@ class CourseMap(Menu):
 
     def items(self, width: int) -> list[MenuItem]:
         height = self.area.height
+        marks = min(2 * max(len(lesson.steps) for lesson in self.learner.course), 26)
         items = [MenuItem([[]])] if height > 25 else []
         for number, record in enumerate(self.learner.records(), 1):
             lesson = record.lesson
@@ -64,13 +67,24 @@ class CourseMap(Menu):
                 items.append(MenuItem([[(shown(lesson.part, self.colours), "accent bold")]]))
             left = [(f"{number:2}  ", "dim"), (shown(lesson.title, self.colours), "")]
             state, style = _state(record)
-            right = [(" ", ""), *fit(step_marks(record), 16), (state.rjust(5), style)]
+            right = [(" ", ""), *fit(step_marks(record), marks), (state.rjust(9), style)]
             items.append(MenuItem([spread(left, right, min(width, 76))], partial(self._go, lesson)))
+        if primers := self.learner.course.primers:
+            items.append(MenuItem([[("Primers, for when you need them", "accent bold")]]))
+        for primer in primers:
+            row = [("    " + shown(primer.title, self.colours), "")]
+            items.append(MenuItem([row], partial(self._go, primer)))
         return items
 
     def draw_body(self) -> None:
-        records, region, theme = self.learner.records(), self._regions()[1], self.colours
-        record = records[min(self.choice_list.cursor, len(records) - 1)]
+        lessons, region, theme = (
+            self.learner.course.with_primers(),
+            self._regions()[1],
+            self.colours,
+        )
+        record = self.learner.progress.lesson(
+            lessons[min(self.choice_list.cursor, len(lessons) - 1)]
+        )
         lesson, width = record.lesson, min(region.width - 5, 75)
         rows = list(prose_rows(lesson.summary, width, theme, "" if self.wide else "dim"))
         if self.wide:
@@ -102,8 +116,8 @@ def _state(record: LessonRecord) -> Span:
     share = record.share_done()
     if record.lesson.problems:
         return "error", "bad"
-    if share == 1:
-        return "done", "good"
+    if record.finished:
+        return ("mastered", "good bold") if record.mastered else ("finished", "warn")
     return (f"{share:.0%}" if share else "", "dim")
 
 
@@ -142,5 +156,5 @@ class Review(Menu):
         return items
 
     def _retry(self, lesson: Lesson, question: Question) -> None:
-        self.learner.open(lesson, lesson.find(question.id) or 0).reopen(question)
+        self.learner.review(lesson, question)
         self.close_all()

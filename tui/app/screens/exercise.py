@@ -13,14 +13,16 @@ from tui.app.context import AppContext
 from tui.app.drawing.code import code_rows
 from tui.app.drawing.failures import failure_rows, printed_rows
 from tui.app.drawing.prose import prose_rows
-from tui.app.screens.course_keys import hand_key
 from tui.app.screens.editing import EditorScreen
+from tui.app.screens.hand import hand_key
 from tui.app.shortcuts import Shortcut
 from tui.app.widgets.rows import RowView, ScrollPane, place
 from tui.charts.cells import Row, indented, rule, shown, wrap
 from tui.classroom.member import ClassMember
+from tui.course.model import Lesson, Step
 from tui.lab.jobs import Outcome
 from tui.learner.drafts import ExerciseDraft
+from tui.learner.learner import Learner
 from tui.text import counted
 
 LEAST_PANEL = 10
@@ -37,10 +39,15 @@ class ExerciseScreen(EditorScreen):
     draft: ExerciseDraft
 
     def __init__(
-        self, context: AppContext, draft: ExerciseDraft, member: ClassMember | None
+        self,
+        context: AppContext,
+        learner: Learner,
+        member: ClassMember | None,
+        lesson: Lesson,
+        step: Step,
     ) -> None:
-        super().__init__(context, draft)
-        self.member = member
+        super().__init__(context, learner.exercise_draft(lesson, step))
+        self.learner, self.member = learner, member
         self.pane, self.divider = ScrollPane(), RowView()
         self._news: Section | None = Section.TASK  # What the pane should turn to.
         self.editor.move_cursor((self.editor.text.rstrip().count("\n"), 999))
@@ -55,16 +62,24 @@ class ExerciseScreen(EditorScreen):
             state = ("✓ passed", "good bold")
         elif draft.record.passed_code:
             state = ("an earlier version passed", "dim")
-        return f"Write {draft.exercise.function}", [state]
+        return f"{'Repair' if draft.exercise.repair else 'Write'} {draft.exercise.function}", [
+            state
+        ]
 
     def own_keys(self) -> Iterator[Shortcut]:
         yield Shortcut("ctrl+r", self._check, hint="check")
+        if faulty := self.draft.outcome and self.draft.outcome.faulty_part:
+            yield Shortcut("ctrl+p", partial(self._open_earlier, faulty), hint="open that part")
         yield Shortcut("ctrl+t", self._hint, hint="hint" if self.draft.hints_left else "solution")
         if self.member:
             yield replace(hand_key("ctrl+g ctrl+n", self, self.member), label="^G ^N", hint="hand")
         yield from self.editing_keys()
         yield Shortcut("pagedown", partial(self.pane.turn_page, 1))
         yield Shortcut("pageup", partial(self.pane.turn_page, -1))
+
+    def _open_earlier(self, name: str) -> None:
+        lesson, step = self.learner.find_exercise(name)
+        self.open(ExerciseScreen(self.context, self.learner, self.member, lesson, step))
 
     def _hint(self) -> None:
         def take() -> None:
@@ -81,6 +96,7 @@ class ExerciseScreen(EditorScreen):
     def _check(self) -> None:
         def judged(_: Outcome) -> None:
             self._news = Section.VERDICT
+            self.learner.note_new_code()
             self.context.redraw()
 
         self.write_draft()
@@ -157,12 +173,17 @@ class ExerciseScreen(EditorScreen):
     def _verdict(self, outcome: Outcome, width: int) -> list[Row]:
         theme, checks = self.colours, counted(len(outcome.answers), "check")
         if not outcome.failure:
-            text = f"All {checks} passed. Press Esc to see your function at work."
+            text = f"All {checks} passed."
+            if not self.draft.exercise.repair:
+                text += f" Your library now has {self.draft.exercise.function}."
+            text += " Press Esc to see it at work."
             rows = wrap([(text, "good bold")], width, theme, [("✓ ", "good")])
         else:
             rows = failure_rows(outcome.failure, width, theme)
             if outcome.answers:
                 rows.append([(f"  Before this, {checks} passed.", "dim")])
+        if outcome.faulty_part:
+            rows.append([("  Ctrl+P opens that earlier part.", "accent")])
         if printed := printed_rows(outcome.frame.printed, width, 12, theme):
             rows += [[], [("Your code printed:", "bold")], *printed]
         return rows

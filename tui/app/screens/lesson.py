@@ -13,11 +13,12 @@ from tui.app.drawing.experiment import ChartMemo
 from tui.app.drawing.marks import step_marks
 from tui.app.drawing.reading import ANSWER_COLUMN
 from tui.app.drawing.step_layout import Mode, Needs, StepLayout
-from tui.app.screens.course_keys import ask_consent, course_keys
+from tui.app.screens.course_keys import ask_consent, course_keys, open_exercise
 from tui.app.screens.course_map import CourseMap
 from tui.app.screens.experiment_keys import ExperimentKeys
 from tui.app.screens.question_keys import begin_answer, question_keys
 from tui.app.screens.reading_keys import ReadingKeys
+from tui.app.screens.scratch import ScratchScreen
 from tui.app.screens.view import View
 from tui.app.shortcuts import Shortcut
 from tui.app.widgets.rows import RowView, place
@@ -53,6 +54,8 @@ class LessonScreen(View):
         right = [*step_marks(step.record, step.index), (place, "dim")]
         if self.member and self.member.hand:
             right.insert(0, ("hand raised  ", "warn bold"))
+        if step.lesson.is_primer:
+            return f"Primer: {step.lesson.title}", right
         return f"{number}. {step.lesson.title}" if number else step.lesson.title, right
 
     # Keeping up with the open step.
@@ -131,13 +134,24 @@ class LessonScreen(View):
         consent = partial(ask_consent, self, learner)
         yield Shortcut("y", consent, "", "allow this course's code", not step.may_run)
         yield Shortcut("escape", step.zoom, hint="unzoom", when=step.zoomed)
+        yield Shortcut(
+            "escape", learner.leave_primer, hint="to the lesson", when=learner.came_to_primer
+        )
         yield from question_keys(self, layout)
+        yield from self._part_key(step)
         yield self._exercise_key(step)
         yield from reading.onward_and_back()
         if keys:
             yield from keys.for_controls()
             yield from keys.for_the_run()
         yield from reading.others()
+        yield Shortcut(
+            "P",
+            partial(self._offer_primers, step),
+            "a primer on what this step assumes",
+            "primer",
+            step.primers,
+        )
         yield Shortcut("n", partial(self._turn, 1), "next step", "step", label="n p")
         yield Shortcut("p", partial(self._turn, -1), "previous step")
         yield Shortcut("]", partial(self._turn_lesson, 1), "next lesson")
@@ -147,6 +161,12 @@ class LessonScreen(View):
             yield from keys.others()
         yield Shortcut(
             "l", lambda: self.say(learner.link(step)), "the command that reopens this step"
+        )
+        yield Shortcut(
+            ">",
+            lambda: self.open(ScratchScreen(self.context, learner, step)),
+            "scratch Python, with this step's variables",
+            "python",
         )
         yield from course_keys(self, learner, self.member)
 
@@ -198,24 +218,42 @@ class LessonScreen(View):
         self._answered_by_digit = bool(answered) and event.key.isdigit()
 
     def _exercise_key(self, step: OpenStep) -> Shortcut:
-        def write() -> None:
-            from tui.app.screens.exercise import ExerciseScreen  # The editor is slow to import.
+        write = partial(open_exercise, self, self.learner, self.member, step.lesson, step.step)
+        hint = "repair it" if step.exercise and step.exercise.repair else "write it"
+        if step.exercise and step.record.is_done(step.exercise):
+            hint = "your code"
+        return Shortcut("e", write, "write the exercise", hint, step.exercise)
 
-            draft = self.learner.exercise_draft(step.lesson, step.step)
-            self.open(ExerciseScreen(self.context, draft, self.member))
+    def _part_key(self, step: OpenStep) -> Iterator[Shortcut]:
+        def write(name: str) -> None:
+            open_exercise(self, self.learner, self.member, *self.learner.find_exercise(name))
 
-        passed = step.exercise and step.record.is_done(step.exercise)
-        return Shortcut(
-            "e", write, "write the exercise", "your code" if passed else "write it", step.exercise
+        if (
+            faulty := step.experiment
+            and step.experiment.outcome
+            and step.experiment.outcome.faulty_part
+        ):
+            yield Shortcut(
+                "E", partial(write, faulty), "open your part that failed", "open that part"
+            )
+
+    def _offer_primers(self, step: OpenStep) -> None:
+        if len(step.primers) == 1:
+            return self.learner.open_primer(step.primers[0])
+        choices = (
+            Shortcut(str(number), partial(self.learner.open_primer, primer), hint=primer.title)
+            for number, primer in enumerate(step.primers, 1)
         )
+        self.offer("Which primer?", *choices)
 
     def show_map(self) -> CourseMap:
         self.open(course_map := CourseMap(self.context, self.learner, self.member))
         return course_map
 
     def _turn(self, by: int) -> None:
+        last = "question to review" if self.learner.step and self.learner.step.reviewing else "step"
         if not self.learner.turn(by) and by > 0:
-            self.show_map().say("That was the last step. The map shows what is left to do.")
+            self.show_map().say(f"That was the last {last}. The map shows what is left to do.")
 
     def _turn_lesson(self, by: int) -> None:
         if not self.learner.turn_lesson(by) and by > 0:

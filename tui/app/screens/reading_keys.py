@@ -44,7 +44,7 @@ class ReadingKeys:
             return partial(step.turn_to, Page.EXPERIMENT), "experiment"
         if layout.asking and step.nudged is not layout.asking:
             return self._nudge, ""
-        if self.paged and step.page is Page.EXPERIMENT and layout.has_explanation:
+        if self.paged and step.page is Page.EXPERIMENT and step.has_explanation:
             return partial(step.turn_to, Page.EXPLANATION), "read on"
         if layout.asking and not step.reopened:
             return partial(step.skip, layout.asking), ""

@@ -27,7 +27,8 @@ class Search(Finder):
 
     def _item(self, entry: Entry, width: int) -> MenuItem:
         theme = self.colours
-        place = f" {entry.lesson.title} {self.learner.course.number(entry.lesson)}.{entry.step + 1}"
+        number = self.learner.course.number(entry.lesson)
+        place = f" {entry.lesson.title} " + (f"{number}.{entry.step + 1}" if number else "(primer)")
         title = [(shown(entry.title, theme), "accent bold" if entry.is_term else "bold")]
         head = spread(title, [(shown(place, theme), "dim")], width)
         if entry.is_term:
