@@ -3,7 +3,7 @@
 import hashlib
 import math
 import os
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -119,7 +119,7 @@ def is_intact(file: Path, name: str) -> bool:
 
 
 def load_model(name: str = "gpt2") -> GPT2:
-    """The model, ready to use. It is opened once in a process, and never downloaded from here."""
+    """The model, ready to use. The last one stays open. Nothing is downloaded from here."""
     file = find_model(name)
     if file is None:
         raise NotDownloaded(name)
@@ -129,7 +129,7 @@ def load_model(name: str = "gpt2") -> GPT2:
     return mapped(file, design, status.st_mtime_ns)
 
 
-@cache
+@lru_cache(1)  # All three together would pass the limit on a block's memory.
 def mapped(file: Path, design: Design, version: int) -> GPT2:
     """The file is mapped read-only, so all the processes that use it share one copy in memory."""
     numbers, start = np.asarray(np.memmap(file, "<f4", mode="r")), 0
