@@ -97,7 +97,7 @@ def logitlab():
 
 
 def lost(host, name):
-    path = host.root / "home" / name / ".local/state/logitlab/progress.json"
+    (path,) = host.root.glob(f"home/{name}/.local/state/logitlab/class-*.json")
     entries = json.loads(path.read_text())["entries"]
     return entries.get("temperature/settings/bars") != {"temperature": 10}
 

@@ -87,7 +87,7 @@ def test_learners_cannot_reach_each_other_s_work_or_pose_as_the_instructor(host)
     with host.log_in("learner1") as learner:
         open_exercise(learner).press("x", "^C").ended()
     status, desk = host.folder / "learner1/status.json", host.folder / ".instructors"
-    progress = host.root / "home/learner1/.local/state/logitlab/progress.json"
+    (progress,) = host.root.glob("home/learner1/.local/state/logitlab/class-*.json")
     assert (status.parent.stat().st_mode & 0o7777, status.stat().st_mode & 0o777) == (0o2750, 0o640)
     assert host.run(TEACHER, "cat", status).returncode == 0
     assert host.run("learner1", "cat", progress).returncode == 0

@@ -49,7 +49,7 @@ class LogitLab(BaseApp):
             if not all(map(learner.may_run, learner.course.with_primers())):
                 ask_consent(self.view, learner)
         if self.member:
-            self._attend(first=True)
+            self._attend((self.member.NOTICE,))
         self._tell_notices()
         self.redraw()
         self.context.after("warm up", 0.3, warm_up)
@@ -88,15 +88,13 @@ class LogitLab(BaseApp):
             self.view.say(" ".join(notices), "warn")
             self.redraw()
 
-    def _attend(self, first: bool = False) -> None:
+    def _attend(self, untold: tuple[str, ...] = ()) -> None:
+        """News waits while the footer is asking something, such as whether to run the lessons."""
         if not self.member:
             return
-        self.context.after("class", 1, self._attend)
-        sentences = [self.member.NOTICE] if first else []
-        if news := self.member.attend():
-            sentences.append(news)
-            if self.member.invitation:
-                sentences.append("In a lesson, press J to join.")
-        if sentences:
-            self.view.say(" ".join(sentences), "warn" if news else "")
+        untold = (*untold, *self.member.attend())
+        if untold and not (self.view.choices or self.view.prompt):
+            self.view.say(" ".join(untold), "" if untold == (self.member.NOTICE,) else "warn")
             self.redraw()
+            untold = ()
+        self.context.after("class", 1, lambda: self._attend(untold))

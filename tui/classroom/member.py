@@ -1,39 +1,85 @@
-"""A learner's side of the class: publishing their status, and hearing invitations."""
+"""A learner's side of the class: publishing their status and work, and hearing the instructors."""
 
 import contextlib
+import os
 import time
 from pathlib import Path
 from typing import Any
 
 from tui import system
-from tui.classroom.folder import STATUS, ClassFolder, Invitation, write_json
+from tui.classroom.folder import (
+    MOST_WORK_BYTES,
+    STATUS,
+    WORK,
+    ClassFolder,
+    Invitation,
+    Letter,
+    read_json,
+    write_json,
+)
+from tui.course.catalog import Course
 from tui.errors import Refusal
-from tui.learner.progress import Progress
+from tui.learner.progress import Progress, course_file
+from tui.learner.store import Store
 
 HEARTBEAT = 10
 
 
+def class_progress(room: ClassFolder, course: Course) -> Progress:
+    """This account's progress in the class, whichever course that is teaching now."""
+    account = system.account_name()
+    if reason := room.why_closed_to(account):
+        raise Refusal(reason)
+    progress = Progress.in_class(room.id, course)
+    if not os.path.lexists(progress.store.path):
+        for key, value in _work_so_far(room, account).items():
+            progress.store.set(key, value)
+        progress.store.save()
+    return progress
+
+
+def _work_so_far(room: ClassFolder, account: str) -> dict[str, Any]:
+    """What they published, perhaps from another host; or else what they did under format 1."""
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        return {**read_json(room.path / account / WORK, most=MOST_WORK_BYTES)[0]["entries"]}
+    if account not in room.carried_over:
+        return {}
+    entries = Store(course_file(None)).entries()  # The class may have begun on the bundled course.
+    if lessons := room.carried_over[account]:
+        entries |= Store(course_file(Path(lessons))).entries()
+    return entries
+
+
 class ClassMember:
     NOTICE = (
-        "You are in a class. Your instructors can see which step you are on, your answers and "
-        "results, and your latest exercise code. Other learners can't. Press h to raise your hand."
+        "You are in a class. Your instructors can see the steps you open, your answers, results "
+        "and mistakes, all your exercise code, the hints and solutions you look at, and when you "
+        "work. Other learners can't. Press h to raise your hand."
     )
 
-    def __init__(self, path: Path, progress: Progress) -> None:
-        self.room, self.progress = ClassFolder.open(path), progress
-        account = system.account_name()
-        if account not in self.room.learners:
-            raise Refusal(f"{account} isn't on this class's roster. Ask the instructor to add you.")
-        self.path = self.room.path / account / STATUS
-        self.hand = False
+    def __init__(self, room: ClassFolder, progress: Progress) -> None:
+        self.room, self.progress, self.account = room, progress, system.account_name()
+        self.hand, self.question = False, ""
         self.invitation: Invitation | None = None
+        self.letters: list[Letter] = []
         self._heard: Invitation | None = None
         self._position, self._since = "", time.time()
-        self._published: tuple[dict[str, Any], float] = ({}, 0)
-        self._failing = self._left = False
+        self._status: dict[str, Any] = {}
+        self._work: dict[str, Any] | None = None
+        self._last_beat = -float("inf")
+        self._work_trouble = self._trouble = ""
+        self._left = False
+
+    @property
+    def unread(self) -> list[Letter]:
+        return [letter for letter in self.letters if letter.sent > self.progress.messages_read]
+
+    def mark_read(self) -> None:
+        if self.letters:
+            self.progress.messages_read = self.letters[-1].sent
 
     def status(self) -> dict[str, Any]:
-        """All that instructors see. NOTICE must stay true to it."""
+        """With `Progress.shared_work`, all that instructors see. NOTICE must stay true to both."""
         progress, exercise = self.progress, self.progress.latest_exercise
         if progress.position != self._position:
             self._position, self._since = progress.position, time.time()
@@ -42,31 +88,71 @@ class ClassMember:
             "position": progress.position,
             "since": self._since,
             "hand": self.hand and not self._left,
+            "question": self.question if self.hand else "",
             "writing": progress.writing,
             "code": (exercise.draft or "")[:20_000],
             "failure": exercise.last_failure[:4000],
             "fails": exercise.failures_in_a_row,
-            "entries": progress.shared_entries(),
+            "entries": progress.shared_results(),
+            "work_trouble": self._work_trouble,
         }
 
-    def attend(self) -> str:
-        """Publish and listen. Returns anything that the learner should be told."""
-        status, (last, when) = self.status(), self._published
-        if status != last or time.monotonic() - when > HEARTBEAT:
-            self._published = (status, time.monotonic())
-            try:
-                write_json(self.path, status, 0o640)
-                self._failing = False
-            except OSError as error:
-                if not self._failing:
-                    self._failing = True
-                    return f"Your instructor can't see your progress: {error.strerror}."
-        if (invitation := self.room.invitation()) and invitation != self._heard:
-            self.invitation = self._heard = invitation
-            return f"Your instructor invites you to {invitation.target}. Your work is kept."
-        return ""
+    def attend(self) -> list[str]:
+        """Listen and publish. Returns anything new that the learner should be told."""
+        news = self._listen()
+        before = self._trouble
+        self._publish(beat=time.monotonic() - self._last_beat > HEARTBEAT)
+        if self._trouble and self._trouble != before:
+            with contextlib.suppress(Refusal, OSError):
+                self.room = ClassFolder.open(self.room.path)
+            closed = self.room.why_closed_to(self.account)
+            news.append(closed or f"Your instructor can't see your latest work: {self._trouble}.")
+        return news
 
     def leave(self) -> None:
         self._left = True
-        with contextlib.suppress(OSError):
-            write_json(self.path, self.status(), 0o640)
+        self._publish(beat=True)
+
+    def _listen(self) -> list[str]:
+        news = []
+        known, self.letters = self.letters, self.room.letters_to(self.account)
+        if new := [letter for letter in self.unread if letter not in known]:
+            if any(letter.private for letter in new):
+                self.hand = False
+            whom = "you" if new[-1].private else "everyone"
+            news.append(f"Your instructor writes to {whom}: {new[-1].text}")
+        if (invitation := self.room.invitation()) and invitation != self._heard:
+            self.invitation = self._heard = invitation
+            news.append(
+                f"Your instructor invites you to {invitation.target}. Your work is kept. "
+                "In a lesson, press J to join."
+            )
+        return news
+
+    def _publish(self, beat: bool) -> None:
+        """A new result sends the work at once. Mere typing waits for the next heartbeat."""
+        if beat:
+            self._last_beat = time.monotonic()
+            self.progress.store.refresh()  # Or an idle window would undo what another has sent.
+        status = self.status()
+        if beat or status["entries"] != self._status.get("entries"):
+            status["work_trouble"] = self._work_trouble = self._publish_work()
+        if beat or status != self._status:
+            self._status = status
+            try:
+                write_json(self.room.path / self.account / STATUS, status, 0o640)
+                self._trouble = self._work_trouble
+            except OSError as error:
+                self._trouble = str(error.strerror)
+
+    def _publish_work(self) -> str:
+        """Returns why it couldn't be done, if so."""
+        work = self.progress.shared_work()
+        if work != self._work:
+            path = self.room.path / self.account / WORK
+            try:
+                write_json(path, {"entries": work}, 0o640, MOST_WORK_BYTES)
+            except OSError as error:
+                return str(error.strerror)
+            self._work = work
+        return ""

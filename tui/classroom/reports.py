@@ -1,15 +1,23 @@
 """The instructor's side: what learners report. Any of it may be false, and none of it is run."""
 
 import contextlib
-import pwd
 import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
-from tui.classroom.folder import STATUS, ClassFolder, read_json
+from tui.classroom.folder import (
+    LONGEST_MESSAGE,
+    MOST_WORK_BYTES,
+    STATUS,
+    WORK,
+    ClassFolder,
+    Person,
+    read_json,
+)
 from tui.classroom.member import HEARTBEAT
 from tui.course.catalog import Course
 from tui.course.model import Exercise, Goal, Lesson, Question
@@ -30,10 +38,33 @@ class ReportedEntries(dict[str, Any]):
 @dataclass
 class Report:
     account: str
-    name: str
+    person: Person
+    folder: Path
+    owner: int | None = None
+    """The user id that their files must belong to."""
     status: dict[str, Any] = field(default_factory=dict)
     written: float = 0
     problem: str = ""
+
+    def work(self) -> dict[str, Any]:
+        """Their progress entries, with all their code; none if they have never logged in.
+
+        Keys are text, but the values may be anything. A Refusal says why they can't be had.
+        """
+        try:
+            stored, _ = read_json(self.folder / WORK, self.owner, MOST_WORK_BYTES)
+        except FileNotFoundError:
+            if not (self.written or self.problem):
+                return {}
+            raise Refusal(
+                f"{self.account}'s code isn't in the class folder yet. It is sent when they log in."
+            ) from None
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise Refusal(f"{self.account}'s work is refused: {cause}.") from None
+        if not isinstance(entries := stored.get("entries"), dict):
+            raise Refusal(f"{self.account}'s work is refused: it is damaged.")
+        return entries
 
     def _field(self, key: str, default: T) -> T:
         value: Any = self.status.get(key)
@@ -76,6 +107,14 @@ class Report:
         return self.connected and self._field("hand", False)
 
     @property
+    def question(self) -> str:
+        return self._field("question", "")[:LONGEST_MESSAGE] if self.hand else ""
+
+    @property
+    def work_is_behind(self) -> bool:
+        return bool(self._field("work_trouble", ""))
+
+    @property
     def seconds_on_step(self) -> float:
         seconds = time.time() - self._field("since", time.time())
         return seconds if 0 <= seconds < 1e7 else 0
@@ -89,6 +128,15 @@ class Report:
 
     def count_done(self, course: Course, kind: type[Question | Goal | Exercise]) -> int:
         return sum(self.lesson(lesson).count_done(kind) for lesson in course)
+
+    def passed_after_solution(self, course: Course) -> list[str]:
+        """The exercises, as LESSON/EXERCISE."""
+        return [
+            f"{lesson.id}/{exercise.id}"
+            for lesson in course
+            for exercise in lesson.all(Exercise)
+            if self.lesson(lesson).passed_after_solution(exercise)
+        ]
 
     def first_choice(self, lesson: Lesson, question: Question) -> str | None:
         """The option that their first answer amounts to, or "" if it was none of them."""
@@ -107,20 +155,19 @@ class Report:
 
 
 def read_reports(room: ClassFolder) -> list[Report]:
-    reports = [Report(account, name) for account, name in room.learners.items()]
+    people = room.people()
+    reports = [Report(account, people[account], room.path / account) for account in room.learners]
     for report in reports:
         try:
-            owner = pwd.getpwnam(report.account).pw_uid
-        except KeyError:  # The account was removed after the lab; its folder remembers the id.
-            owner = -1
-            with contextlib.suppress(OSError):
-                owner = (room.path / report.account).lstat().st_uid
-        try:
-            report.status, report.written = read_json(room.path / report.account / STATUS, owner)
+            # Only root can give a folder away, and takes it back to close it.
+            report.owner = report.folder.lstat().st_uid or None
+            report.status, report.written = read_json(report.folder / STATUS, report.owner)
         except FileNotFoundError:
             continue
         except (OSError, ValueError) as error:
             report.problem = f"status refused: {getattr(error, 'strerror', error)}"
+        if report.work_is_behind:
+            report.problem = "their latest code couldn't be sent"
     return reports
 
 
@@ -133,7 +180,7 @@ class WatchedClass:
     def look_again(self) -> None:
         with contextlib.suppress(Refusal, OSError):
             self.room = ClassFolder.open(self.room.path)  # Latecomers.
-        self.reports = read_reports(self.room)
+            self.reports = read_reports(self.room)
 
 
 def first_answers(reports: list[Report], lesson: Lesson, question: Question) -> Counter[str]:
@@ -154,18 +201,21 @@ def gradebook(course: Course, reports: list[Report]) -> list[list[object]]:
             f"questions answered (of {len(questions)})", "right first time",
             *(f"capstone {name}" for name in SCORE),
             *(f"exercises in {lesson.id}" for lesson in course), "problem",
+            "passed after seeing the solution", "which those were", "student id", "e-mail",
         ]
     ]  # fmt: skip
     for report in reports:
         seen = min(max(report.written, 0), time.time())
         capstone: Sequence[object] = report.capstone() or [""] * len(SCORE)
+        person, helped = report.person, report.passed_after_solution(course)
         rows.append([
-            report.account, report.name, "self-reported",
+            report.account, person.name, "self-reported",
             time.strftime("%Y-%m-%d %H:%M", time.localtime(seen)) if seen else "",
             report.count_done(course, Exercise), report.count_done(course, Goal),
             report.count_done(course, Question),
             sum(report.first_choice(lesson, q) == q.right.text for lesson, q in questions),
             *capstone,
             *(report.lesson(lesson).count_done(Exercise) for lesson in course), report.problem,
+            len(helped), " ".join(helped), person.student_id, person.email,
         ])  # fmt: skip
     return rows

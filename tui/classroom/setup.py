@@ -3,12 +3,13 @@
 import grp
 import os
 import pwd
+import secrets
 import shlex
 import stat
 import sys
 from pathlib import Path
 
-from tui.classroom.folder import CLASS_FILE, DESK, ClassFolder
+from tui.classroom.folder import CLASS_FILE, DESK, ClassFolder, Person
 from tui.errors import Refusal
 
 
@@ -34,7 +35,7 @@ def init(
     if not f"{path}{lessons}".isprintable():  # A line break would add a line to the sshd block.
         raise Refusal("The class folder's path has a control character in it. Choose another.")
     _make_root(path)
-    room = ClassFolder(path, group, {})
+    room = ClassFolder(path, secrets.token_hex(8), group)
     if (path / CLASS_FILE).exists():
         room = ClassFolder.open(path)
         if room.group != group:
@@ -42,10 +43,12 @@ def init(
     _make_owned(path / DESK, 0, gid, 0o2775)
     for account in accounts:
         _make_owned(path / account.pw_name, account.pw_uid, gid, 0o2750)
-    room.learners |= {a: name or room.learners.get(a, "") for a, name in learners.items()}
+    people = room.people()
+    people |= {a: Person(name) for a, name in learners.items() if name or a not in people}
+    room.learners = list(people)
     room.lessons = str(lessons.resolve()) if lessons else room.lessons
     room.cores = cores or room.cores
-    room.save()
+    room.save(people)
     return room
 
 

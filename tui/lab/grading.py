@@ -51,7 +51,7 @@ class Grader:
                 failure.line = line
                 failure.details.append(quote(OWN, line))
             if message := self.named_mistake(case, actual):
-                failure.message = message
+                failure.message, failure.named_mistake = message, True
         if case.about:
             failure.details.insert(0, ("check", case.about))
         failure.details += case.inputs(self.checks.solution)

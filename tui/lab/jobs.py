@@ -164,6 +164,8 @@ class Failure:
     """If the message is a question: the control that answers it."""
     options: dict[str, str] = field(default_factory=dict)
     """The answers to that question, and what each means."""
+    named_mistake: bool = False
+    """Whether the message is that of a `mistake(...)` in the exercise's checks."""
 
     def __str__(self) -> str:
         return "\n".join([self.message, *(f"{label}: {text}" for label, text in self.details)])

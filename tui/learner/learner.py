@@ -22,10 +22,19 @@ from tui.learner.scratch import ScratchSession
 
 
 class Learner:
-    def __init__(self, course: Course, worker: Worker, asked_to_run: bool = False) -> None:
-        """`asked_to_run` is for a command whose whole purpose is to run the course's code."""
+    def __init__(
+        self,
+        course: Course,
+        worker: Worker,
+        asked_to_run: bool = False,
+        progress: Progress | None = None,
+    ) -> None:
+        """`asked_to_run` is for a command whose whole purpose is to run the course's code.
+
+        `progress` is a class's. Without one, it is the course's own.
+        """
         self.course, self.worker = course, worker
-        self.progress, self.runs = Progress.of(course), RunList()
+        self.progress, self.runs = progress or Progress.of(course), RunList()
         self.stores = self.progress.store, self.runs.store
         self.step: OpenStep | None = None
         self.on_news: Callable[[], None] = lambda: None

@@ -16,7 +16,12 @@ from tui.learner.folders import state_folder
 from tui.learner.records import ExerciseRecord, Field, LessonRecord, Record
 from tui.learner.store import Store
 
-SHARED_KINDS = ("seen", "first", "right", "goal", "score")
+RESULT_KINDS = {
+    "seen", "first", "right", "goal", "score", "hints", "hints-at-pass", "passed-at", "mistakes",
+}  # fmt: skip
+WORK_KINDS = RESULT_KINDS | {
+    "answer", "answered-at", "wrong", "reviewed", "ledger", "draft", "passed", "fails", "failure",
+}  # fmt: skip
 
 
 class Progress(Record):
@@ -28,6 +33,8 @@ class Progress(Record):
     folder = Field("folder", "")
     """Where a course of one's own was, when it was last opened."""
     seed = Field("seed", 0)
+    messages_read = Field("messages-read", 0.0)
+    """In a class, when the last message that they have read was sent."""
 
     def __init__(self, store: Store, bundled: bool = True) -> None:
         super().__init__(store, "", "")
@@ -39,15 +46,18 @@ class Progress(Record):
     @classmethod
     def of(cls, course: Course) -> "Progress":
         if course.bundled:
-            return cls(Store(state_folder() / "progress.json"))
-        digest = hashlib.sha256(os.fsencode(course.source)).hexdigest()
-        path = state_folder() / f"course-{digest[:16]}.json"
+            return cls(Store(course_file(None)))
+        path = course_file(course.source)
         if not os.path.lexists(path):
             with contextlib.suppress(OSError):
                 _follow_move(course, path)
         progress = cls(Store(path), bundled=False)
         progress.folder = str(course.source)
         return progress
+
+    @classmethod
+    def in_class(cls, class_id: str, course: Course) -> "Progress":
+        return cls(Store(state_folder() / f"class-{class_id}.json"), course.bundled)
 
     def lesson(self, lesson: Lesson) -> LessonRecord:
         return LessonRecord(self.store, lesson)
@@ -77,16 +87,31 @@ class Progress(Record):
         for lesson in lessons:
             self.store.set(f"trusted/{lesson.digest}", True)
 
-    def shared_entries(self) -> dict[str, Any]:
-        """What a class may see: what was opened, answered, reached and passed, but no code."""
-        shared = {}
+    def shared_work(self) -> dict[str, Any]:
+        """What a class's instructors may see. Settings and edits to blocks aren't among it."""
+        entries = self.store.entries()
+        return {key: value for key, value in entries.items() if _kind(key) in WORK_KINDS}
+
+    def shared_results(self) -> dict[str, Any]:
+        """The part of that which is small enough to send often. It has no code."""
+        results = {}
         for key, value in self.store.entries().items():
-            kind = key.split("/")[1] if key.count("/") == 2 else ""
-            if kind in SHARED_KINDS:
-                shared[key] = value
+            if (kind := _kind(key)) in RESULT_KINDS:
+                results[key] = value
             elif kind == "passed":
-                shared[key] = "yes"
-        return shared
+                results[key] = "yes"
+        return results
+
+
+def course_file(source: Path | None) -> Path:
+    """Where progress is kept outside any class. The bundled course has no source."""
+    if source is None:
+        return state_folder() / "progress.json"
+    return state_folder() / f"course-{hashlib.sha256(os.fsencode(source)).hexdigest()[:16]}.json"
+
+
+def _kind(key: str) -> str:
+    return key.split("/")[1] if key.count("/") >= 2 else ""
 
 
 def _follow_move(course: Course, path: Path) -> None:

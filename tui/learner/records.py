@@ -1,5 +1,6 @@
 """Typed views of the entries that progress is stored as. docs/progress.md lists them."""
 
+import time
 from typing import Any, Generic, Protocol, TypeVar
 
 from tui.course.controls import Settings
@@ -50,12 +51,16 @@ class GoalRecord(Record):
 class QuestionRecord(Record):
     answer = Field("answer", "")
     first_answer = Field("first", "")
+    answered_at = Field("answered-at", 0)
+    """When the first answer was given, in seconds since 1970."""
     ever_right = Field("right", False)
     ever_wrong = Field("wrong", False)
     reviewed = Field("reviewed", False)
     """Whether one of its variants has been answered rightly in review."""
 
     def add_answer(self, given: str, right: bool) -> None:
+        if not self.first_answer:
+            self.answered_at = int(time.time())
         self.answer, self.first_answer = given, self.first_answer or given
         if right:
             self.ever_right = True
@@ -81,6 +86,12 @@ class BlockRecord(CodeRecord):
 class ExerciseRecord(CodeRecord):
     passed_code = Field("passed", "")
     hints_taken = Field("hints", 0)
+    passed_at = Field("passed-at", 0)
+    """When `passed_code` first passed, in seconds since 1970."""
+    hints_at_pass = Field[int | None]("hints-at-pass", None, int)
+    """`hints_taken` at the first pass."""
+    mistakes = Field[list[str]]("mistakes", [])
+    """The message of each named mistake that was ever made."""
     failures_in_a_row = Field("fails", 0)
     last_failure = Field("failure", "")
     tested_digest = Field("tested", "")
@@ -90,8 +101,14 @@ class ExerciseRecord(CodeRecord):
         if failure:
             self.last_failure = str(failure)
             self.failures_in_a_row += 1
-        else:
-            self.passed_code, self.last_failure, self.failures_in_a_row = code, "", 0
+            if failure.named_mistake and failure.message not in self.mistakes:
+                self.mistakes = [*self.mistakes, failure.message]
+            return
+        if not self.passed_code:
+            self.hints_at_pass = self.hints_taken
+        if code != self.passed_code:
+            self.passed_at = int(time.time())
+        self.passed_code, self.last_failure, self.failures_in_a_row = code, "", 0
 
 
 class LessonRecord(Record):
@@ -125,6 +142,12 @@ class LessonRecord(Record):
                 return self.goal(task.id).reached
             case Exercise():
                 return bool(self.exercise(task.id).passed_code)
+
+    def passed_after_solution(self, exercise: Exercise) -> bool:
+        """The solution comes after the last hint. If the order isn't known, it came first."""
+        record = self.exercise(exercise.id)
+        hints = record.hints_taken if record.hints_at_pass is None else record.hints_at_pass
+        return bool(record.passed_code) and hints > len(exercise.hints)
 
     def count_done(self, kind: type[Question | Goal | Exercise]) -> int:
         tasks: list[Question | Goal | Exercise] = self.lesson.all(kind)

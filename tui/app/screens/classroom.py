@@ -71,23 +71,21 @@ class Learners(Menu):
             self.watched.reports, key=lambda r: (not r.hand, not r.stuck, not r.connected)
         ):
             row = line(
-                (f"{r.account} {r.name}", "bold" if r.connected else ""),
+                (f"{r.account} {r.person.name}", "bold" if r.connected else ""),
                 _state(r),
                 (r.problem, "bad") if r.problem else (r.position, ""),
                 (f"{r.seconds_on_step // 60:.0f} min" if r.connected else "", "dim"),
                 (f"{r.count_done(course, Exercise)}/{total}", ""),
             )
-            work = partial(self._work, r.account)
-            items.append(MenuItem([row], partial(self._page, f"{r.account} {r.name}", work)))
+            work = partial(self._work, r)
+            items.append(MenuItem([row], partial(self._page, f"{r.account} {r.person.name}", work)))
         return items
 
     def _page(self, title: str, content: Content) -> None:
         self.open(Pager(self.context, title, content, live=True))
 
-    def _work(self, account: str, width: int, theme: Theme) -> list[Row]:
-        report = next(
-            (r for r in self.watched.reports if r.account == account), Report(account, "")
-        )
+    def _work(self, report: Report, width: int, theme: Theme) -> list[Row]:
+        report = next((r for r in self.watched.reports if r.account == report.account), report)
         if not report.writing:
             return wrap(
                 [(report.problem or "No exercise has been opened yet.", "dim")], width, theme
