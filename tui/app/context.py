@@ -18,19 +18,19 @@ class AppContext:
         """Whether drawing is put off for something that is about to arrive."""
         self.unfinished: list[Awaitable[object]] = []
         """What must be over before the next key is handled, such as a new screen's mounting."""
-        self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._waiting: dict[str, asyncio.TimerHandle] = {}
 
     def after(self, name: str, seconds: float, callback: Callable[[], object]) -> None:
         """Call `callback` later, in place of whatever was waiting under this name."""
         self.cancel(name)
-        self._timers[name] = asyncio.get_running_loop().call_later(seconds, callback)
+        self._waiting[name] = asyncio.get_running_loop().call_later(seconds, callback)
 
     def cancel(self, name: str) -> None:
-        if timer := self._timers.pop(name, None):
+        if timer := self._waiting.pop(name, None):
             timer.cancel()
 
     def cancel_all(self) -> None:
-        for name in list(self._timers):
+        for name in list(self._waiting):
             self.cancel(name)
 
     def hold_drawing(self, seconds: float) -> None:

@@ -6,13 +6,13 @@ from itertools import product
 from rich.cells import cell_len
 
 from tui.charts.cells import shorten, shown
-from tui.charts.plane import CELL_SHAPE, Cell, Plane
+from tui.charts.plane import CELL_SHAPE, Cell, PlotArea
 from tui.charts.strokes import Point
 
 NEARBY = list(product(range(-4, 5), range(-2, 3)))  # How far a letter may move, across and down.
 
 
-def write_letters(plane: Plane, letters: list[tuple[Point, str, str]]) -> int:
+def write_letters(plane: PlotArea, letters: list[tuple[Point, str, str]]) -> int:
     """Write each letter, in its style, in the free cell nearest to its point.
 
     Returns how many found no room.
@@ -40,12 +40,12 @@ def write_letters(plane: Plane, letters: list[tuple[Point, str, str]]) -> int:
     return len(letters) - len(taken)
 
 
-def _letter(plane: Plane, text: str) -> str:
+def _letter(plane: PlotArea, text: str) -> str:
     letter = shown(text, plane.canvas.theme)[:1].replace(" ", "␣")
     return letter if cell_len(letter) == 1 else "?"
 
 
-def write_label(plane: Plane, point: Point, text: str, style: str) -> None:
+def write_label(plane: PlotArea, point: Point, text: str, style: str) -> None:
     """Write a label beside its point, on whichever side it covers least."""
     width, height = plane.area.width, plane.area.height
     x, y = max(0, min(int(point[0]), width - 1)), max(0, min(int(point[1]), height - 1))

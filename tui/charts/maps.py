@@ -8,7 +8,7 @@ from tui.charts.figures import Regions
 from tui.charts.guard import Dots
 from tui.charts.heading import key
 from tui.charts.pens import Pen, marker_sample, pens_for
-from tui.charts.plane import Cell, Plane, quarter
+from tui.charts.plane import Cell, PlotArea, quarter
 from tui.charts.scale import AxisScale
 from tui.charts.strokes import Point
 
@@ -25,7 +25,7 @@ def draw_regions(canvas: Canvas, figure: Regions) -> None:
             sample += 2 * PATTERNS[pen.index]
         legend.append(key(sample, pen.style, name, theme))
     x, y = AxisScale.around([], figure.x), AxisScale.around([], figure.y)
-    plane = Plane(canvas, figure, legend, x, y, is_map=True)
+    plane = PlotArea(canvas, figure, legend, x, y, is_map=True)
     if figure.grid:
         _paint(plane, figure.grid, pens)
 
@@ -55,7 +55,7 @@ def draw_regions(canvas: Canvas, figure: Regions) -> None:
     plane.label_axis(places.count(None) + figure.left_out)
 
 
-def _paint(plane: Plane, grid: list[list[int]], pens: list[Pen]) -> None:
+def _paint(plane: PlotArea, grid: list[list[int]], pens: list[Pen]) -> None:
     area = plane.area
     entries = [_nearest(column, area.width, len(grid[0])) for column in range(area.width)]
     for row in range(area.height):

@@ -24,7 +24,7 @@ CELL_SHAPE = 2  # A cell is about twice as high as it is wide.
 BRAILLE_ROWS = (0x09, 0x12, 0x24, 0xC0)
 
 
-class Plane:
+class PlotArea:
     """The limits lie in the middle of the outermost cells, as the ticks do."""
 
     def __init__(

@@ -10,7 +10,7 @@ from tui.charts.figures import Plot, Series
 from tui.charts.guard import BRAILLE, Curve, Dots, Layer
 from tui.charts.heading import key
 from tui.charts.pens import NEUTRAL, Pen, is_class, marker_sample, pens_for
-from tui.charts.plane import Plane, quarter
+from tui.charts.plane import PlotArea, quarter
 from tui.charts.scale import AxisScale
 from tui.charts.strokes import Point, strokes_within
 from tui.charts.theme import Theme
@@ -54,7 +54,7 @@ def draw_plot(canvas: Canvas, figure: Plot) -> None:
     x = AxisScale.around((x for series in figure.series for x in series.x), figure.x)
     y = AxisScale.around((y for s in figure.series for y in (*s.y, *s.upper)), figure.y)
     is_map = any(series.kind == "contours" for series in figure.series)
-    plane = Plane(canvas, figure, _legend(drawn, theme), x, y, is_map)
+    plane = PlotArea(canvas, figure, _legend(drawn, theme), x, y, is_map)
 
     drawn.sort(key=lambda pair: (not pair[0].pinned, DEPTH.index(pair[0].kind)))
     placed = [(series, look, _places(plane, series, series.y)) for series, look in drawn]
@@ -141,7 +141,7 @@ def _legend(drawn: list[tuple[Series, Appearance]], theme: Theme) -> list[Row]:
     return legend
 
 
-def _places(plane: Plane, series: Series, heights: list[float]) -> list[Point | None]:
+def _places(plane: PlotArea, series: Series, heights: list[float]) -> list[Point | None]:
     if series.x:
         return [plane.place(x, y) for x, y in zip(series.x, heights, strict=True)]
     # A level has no x, and nor has a band from side to side.
@@ -152,7 +152,7 @@ def _places(plane: Plane, series: Series, heights: list[float]) -> list[Point | 
 
 
 def _layers(
-    plane: Plane, series: Series, look: Appearance, places: list[Point | None]
+    plane: PlotArea, series: Series, look: Appearance, places: list[Point | None]
 ) -> list[Layer]:
     theme = plane.canvas.theme
     inside = [place for place in places if place and plane.holds(place)]
@@ -170,7 +170,7 @@ def _layers(
 
 
 def _paint_band(
-    plane: Plane, lows: list[Point | None], highs: list[Point | None], look: Appearance
+    plane: PlotArea, lows: list[Point | None], highs: list[Point | None], look: Appearance
 ) -> None:
     edges = [(a[0], a[1], b[1]) if a and b else None for a, b in zip(lows, highs, strict=True)]
     spans: dict[int, tuple[float, float]] = {}  # The two edges' rows, in each column.
@@ -192,7 +192,7 @@ def _paint_band(
                 plane.put(column, row, look.band, look.style)
 
 
-def _annotate(plane: Plane, placed: list[tuple[Series, Appearance, list[Point | None]]]) -> None:
+def _annotate(plane: PlotArea, placed: list[tuple[Series, Appearance, list[Point | None]]]) -> None:
     """Write what goes over the data: letters, labels, and signs of what is out of sight."""
     width, height = plane.area.width, plane.area.height
     missing, lettered = 0, []

@@ -13,13 +13,13 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from tui.lab.inputs import file_digest
+from tui.lab.inputs import Inputs
 
 
 def fingerprint(*values: Any) -> str:
     """A TypeError or PicklingError if one of the values, such as an open file, has no pickle."""
     sink = DigestFile()
-    Describer(sink, pickle.HIGHEST_PROTOCOL).dump([_with_file(value) for value in values])
+    Describer(sink, pickle.HIGHEST_PROTOCOL).dump([_noted(value) for value in values])
     return sink.digest.hexdigest()
 
 
@@ -58,9 +58,9 @@ def _describe(value: Any) -> Any:
             names = sorted(
                 set(_names(value.__code__, "LOAD_GLOBAL", "LOAD_NAME")) & value.__globals__.keys()
             )
-            used = {name: _with_file(value.__globals__[name]) for name in names}
-            enclosed = [_with_file(cell.cell_contents) for cell in value.__closure__ or ()]
-            defaults = [_with_file(default) for default in value.__defaults__ or ()]
+            used = {name: _noted(value.__globals__[name]) for name in names}
+            enclosed = [_noted(cell.cell_contents) for cell in value.__closure__ or ()]
+            defaults = [_noted(default) for default in value.__defaults__ or ()]
             if "mine" in _names(value.__code__, "IMPORT_NAME"):
                 used["mine"] = sys.modules.get("mine")
             return [value.__code__, defaults, value.__kwdefaults__, enclosed, used]
@@ -75,15 +75,13 @@ def _describe(value: Any) -> Any:
 
 
 def _constant(value: Any) -> Any:
-    return sorted(map(repr, value)) if isinstance(value, frozenset) else _with_file(value)
+    return sorted(map(repr, value)) if isinstance(value, frozenset) else _noted(value)
 
 
-def _with_file(value: Any) -> Any:
-    """A file's name stands for its contents too, whichever library goes on to read it."""
-    if isinstance(value, (str, os.PathLike)) and len(name := os.fspath(value)) < 4096:
-        path = os.path.expanduser(name) if "\0" not in str(name) else ""
-        if os.path.isfile(path):
-            return name, file_digest(path)
+def _noted(value: Any) -> Any:
+    """A text may name a file that native code will read, unseen. So that counts as an input."""
+    if isinstance(value, (str, os.PathLike)) and Inputs.latest:
+        Inputs.latest.note_name(os.fsdecode(value))
     return value
 
 

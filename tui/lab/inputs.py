@@ -30,6 +30,8 @@ LIBRARIES = tuple(
     }
 )
 PSEUDO_FILES = ("/dev/", "/proc/", "/sys/")
+LARGEST_HASHED = 32_000_000
+WATCHED = {"open", "os.listdir", "os.scandir"}
 
 
 class Inputs:
@@ -39,21 +41,31 @@ class Inputs:
 
     def __init__(self, ignored_folder: str) -> None:
         self.ignored = (*OURS, *LIBRARIES, *PSEUDO_FILES, os.path.join(ignored_folder, ""))
-        self.stamps: dict[str, Stamp] = {}
+        self.read: dict[str, Stamp] = {}
+        self.named: dict[str, Stamp] = {}
+        self.written: set[str] = set()
         Inputs.latest = self
         _start_watching()
 
     def note(self, path: str) -> None:
-        path = os.path.abspath(path)
-        if not os.path.join(path, "").startswith(self.ignored) and "__pycache__" not in path:
-            self.stamps.setdefault(path, _stamp(path))
+        """A relative path stays so, since from another folder it means another file."""
+        whole = os.path.join(os.path.abspath(path), "")
+        if not whole.startswith(self.ignored) and "__pycache__" not in path:
+            self.read.setdefault(path, _stamp(path))
+
+    def note_name(self, text: str) -> None:
+        possible = len(text) < 4096 and text.isprintable() and not text.startswith(PSEUDO_FILES)
+        if possible and not os.path.isdir(path := os.path.expanduser(text)):
+            self.named.setdefault(path, _stamp(path))
 
     def digests(self) -> dict[str, str] | None:
         """What each of them holds, or None if one has changed since it was read."""
-        for path in _module_files():
-            self.stamps.setdefault(path, _stamp(path))
-        found = {path: file_digest(path) for path in list(self.stamps)}
-        return found if all(_stamp(path) == self.stamps[path] for path in found) else None
+        stamps = {path: _stamp(path) for path in _module_files()} | self.read
+        for path, stamp in self.named.items():
+            if not self.written or os.path.abspath(path) not in self.written:  # Such as a log.
+                stamps.setdefault(path, stamp)
+        found = {path: file_digest(path) for path in stamps}
+        return found if all(_stamp(path) == stamps[path] for path in found) else None
 
 
 @cache
@@ -62,15 +74,17 @@ def _start_watching() -> None:
 
 
 def _watch(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open":
-        is_read = not arguments[2] & (os.O_WRONLY | os.O_RDWR)
-    elif event in ("os.listdir", "os.scandir"):
-        is_read = "importlib" not in sys._getframe(1).f_code.co_filename
-    else:
+    if event not in WATCHED or not Inputs.latest or isinstance(arguments[0], int):
         return
-    if is_read and Inputs.latest and not isinstance(arguments[0], int):
-        with contextlib.suppress(OSError, ValueError):  # The caller will meet it too.
-            Inputs.latest.note(os.fsdecode(arguments[0] or "."))
+    with contextlib.suppress(OSError, ValueError):  # The caller will meet it too.
+        path = os.fsdecode(arguments[0] or ".")
+        if event != "open":
+            if "importlib" not in sys._getframe(1).f_code.co_filename:
+                Inputs.latest.note(path)
+        elif arguments[2] & os.O_WRONLY or arguments[2] & os.O_EXCL:
+            Inputs.latest.written.add(os.path.abspath(path))
+        else:
+            Inputs.latest.note(path)
 
 
 def file_digest(path: str) -> str:
@@ -78,8 +92,9 @@ def file_digest(path: str) -> str:
     stamp = _stamp(path)
     if stamp is None:
         return "missing"
-    if path.startswith(LIBRARIES):
-        return repr(stamp)  # An upgrade rewrites a package's first file, even if it is the same.
+    # An upgrade rewrites a package's first file even if it is the same, and a huge file is slow.
+    if path.startswith(LIBRARIES) or stamp[0] > LARGEST_HASHED:
+        return repr(stamp)
     settled = time.time_ns() - stamp[1] > 3e9  # Until then, a change may leave the stamp as it is.
     return _remembered_digest(path, stamp) if settled else _digest(path)
 

@@ -40,9 +40,7 @@ class LibraryScreen(Menu):
         codes = [code for part in self.parts if (code := self.library.code_of(part))]
         done = round(12 * len(codes) / max(len(self.parts), 1))
         bar = [(("#" if self.colours.ascii else "━") * done, "good"), ("╌" * (12 - done), "faint")]
-        words = (
-            f" {len(codes)} of {len(self.parts)} parts, {counted(sum(map(_lines, codes)), 'line')}"
-        )
+        words = f" {len(codes)} of {len(self.parts)} parts, {counted(sum(map(_count_lines, codes)), 'line')}"
         return "Your library", [*bar, (words, "dim")]
 
     def list_region(self) -> Region:
@@ -104,5 +102,5 @@ class LibraryScreen(Menu):
         self.library.export(folder, self.learner.worker.errand, report)
 
 
-def _lines(code: str) -> int:
+def _count_lines(code: str) -> int:
     return sum(bool(line.strip()) for line in code.splitlines())

@@ -29,10 +29,10 @@ class ChoiceList(OptionList, can_focus=False):
         super().__init__()
         self.items: list[MenuItem] = []
         self._shown_as: object = None
-        self._theme = Theme()
+        self._colours = Theme()
 
     def show(self, items: list[MenuItem], width: int, theme: Theme) -> None:
-        self.items, self._theme = items, theme
+        self.items, self._colours = items, theme
         if self._shown_as != (look := ([item.rows for item in items], width, theme)):
             self._shown_as, cursor, top = look, self.cursor, self.scroll_y
             self.set_options(Option(_text(i, width, theme), disabled=not i.action) for i in items)
@@ -68,7 +68,7 @@ class ChoiceList(OptionList, can_focus=False):
         above = sum(len(item.rows) for item in self.items[: self.highlighted or 0])
         if self.highlighted is None or y + self.scroll_offset.y != above:
             return strip
-        mark = Strip([Segment(" ▸ ", self._theme.style("accent bold on panel"))])
+        mark = Strip([Segment(" ▸ ", self._colours.style("accent bold on panel"))])
         return Strip.join([mark, strip.crop(GUTTER)])
 
 
