@@ -189,3 +189,19 @@ def test_search_reaches_every_step_and_each_term_is_defined_once():
     terms = [entry.title.casefold() for entry in search(entries, "")]
     assert "softmax" in terms
     assert [term for term in terms if terms.count(term) > 1] == []
+
+
+def test_only_the_settings_that_need_an_absent_model_are_skipped(cli, block, tmp_path, monkeypatch):
+    monkeypatch.setenv("LOGITLAB_MODELS", str(tmp_path / "no-models"))
+    code = (
+        "from tui.importing.models import load_model\n"
+        'model = choice("gpt2", ["gpt2", "none"])\n'
+        'show(size=1 if model == "none" else load_model(model).model.design.width)'
+    )
+    _, folder, _ = block(code, "It is 768<!-- = size --> or 1<!-- = size; model=none -->.")
+    assert cli("check", folder).stdout.splitlines() == [
+        "Skipped one/try wherever it needs gpt2: not downloaded.",
+        "No problems in 1 lesson.",
+    ]
+    block(code, "It is 2<!-- = size; model=none -->.")
+    assert "The text says 2, but size is 1." in cli("check", folder, status=1).stdout

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from argparse import Namespace
+from collections import defaultdict
 from pathlib import Path
 
 from tui import system
@@ -15,10 +16,18 @@ from tui.text import counted, one_line
 
 def check(args: Namespace) -> int:
     course = Course(args.folder or args.lessons)
+    skipped: dict[str, set[str]] = defaultdict(set)
     problems = asyncio.run(
-        check_course(course, lambda lesson: show_status(f"checking {lesson.id}"))
+        check_course(
+            course,
+            lambda lesson: show_status(f"checking {lesson.id}"),
+            lambda block, model: skipped[block].add(model),
+        )
     )
     show_status("")
+    for block, models in sorted(skipped.items()):
+        names = " or ".join(sorted(models))
+        print(one_line(f"Skipped {block} wherever it needs {names}: not downloaded."))
     for problem in problems:
         print(one_line(str(problem)))
     if not problems:

@@ -25,10 +25,14 @@ from tui.text import describe
 Changes = tuple[tuple[str, Value], ...]
 """The controls that differ from their defaults, with their values."""
 RunJob = Callable[[Any], Awaitable[Outcome]]
+OnSkip = Callable[[str, str], None]
+"""Hears of a block, as LESSON/BLOCK, and of a pretrained model that it couldn't be run with."""
 SEEDS = (0, 1, 2)
 
 
-async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> list[Problem]:
+async def check_course(
+    course: Course, on_lesson: Callable[[Lesson], None], on_skip: OnSkip = lambda block, model: None
+) -> list[Problem]:
     problems, lessons = list(course.problems), iter(course.with_primers())
 
     async def work(cache: Path) -> None:
@@ -37,7 +41,7 @@ async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> l
             for lesson in lessons:
                 on_lesson(lesson)
                 problems.extend(lesson.problems)
-                async for line, message in check_lesson(course, lesson, worker):
+                async for line, message in check_lesson(course, lesson, worker, on_skip):
                     problems.append(Problem(lesson.path, line, message))
         finally:
             worker.close()
@@ -49,7 +53,9 @@ async def check_course(course: Course, on_lesson: Callable[[Lesson], None]) -> l
     return sorted(set(problems))
 
 
-async def check_lesson(course: Course, lesson: Lesson, worker: Worker) -> AsyncIterator[Finding]:
+async def check_lesson(
+    course: Course, lesson: Lesson, worker: Worker, on_skip: OnSkip
+) -> AsyncIterator[Finding]:
     with contextlib.suppress(OSError, UnicodeDecodeError):  # The parser has reported those.
         if lesson.steps:
             for finding in misreadings(lesson, lesson.path.read_text(encoding="utf-8-sig")):
@@ -65,7 +71,7 @@ async def check_lesson(course: Course, lesson: Lesson, worker: Worker) -> AsyncI
             elif not lesson.problems:
                 yield claim.line, f"{claim.quoted} has no experiment to be checked against."
     for index, step in enumerate(lesson.steps):
-        run = partial(_run, worker, course, lesson, step)
+        run = partial(_run, worker, course, lesson, step, on_skip)
         for name in step.primers:
             if name not in [primer.id for primer in course.whole.primers]:
                 yield step.line, f"There is no primer {name!r}: no file primers/{name}.md."
@@ -79,8 +85,13 @@ async def check_lesson(course: Course, lesson: Lesson, worker: Worker) -> AsyncI
                 yield finding
 
 
-async def _run(worker: Worker, course: Course, lesson: Lesson, step: Step, job: AnyJob) -> Outcome:
-    return await worker.finish(with_library(job, course, lesson, step))
+async def _run(
+    worker: Worker, course: Course, lesson: Lesson, step: Step, on_skip: OnSkip, job: AnyJob
+) -> Outcome:
+    outcome = await worker.finish(with_library(job, course, lesson, step))
+    if step.block and outcome.failure and outcome.failure.missing_model:
+        on_skip(f"{lesson.id}/{step.block.id}", outcome.failure.missing_model)
+    return outcome
 
 
 async def check_exercise(exercise: Exercise, run: RunJob) -> AsyncIterator[Finding]:
@@ -175,6 +186,8 @@ def _extremes(code: Code) -> list[Changes]:
 
 
 def _fault(outcome: Outcome, excuse_divergence: bool) -> Failure | None:
+    if outcome.failure and outcome.failure.missing_model:
+        return None
     if outcome.failure:
         return None if outcome.failure.diverged and excuse_divergence else outcome.failure
     frame = outcome.frame

@@ -13,6 +13,7 @@ from typing import Any
 
 from engine.training import Diverged
 from tui.errors import Refusal, Unclear
+from tui.importing.models import NotDownloaded
 from tui.lab.advice import advice, syntax_advice
 from tui.lab.jobs import Failure
 
@@ -91,6 +92,8 @@ def explain(error: BaseException) -> Failure:
             return Failure(str(error), diverged=True)
         case Unclear():
             return Failure(str(error), setting=error.setting, options=error.options)
+        case NotDownloaded():
+            return Failure(str(error), missing_model=error.name)
         case Refusal():
             return Failure(str(error))
         case ValueError() if type(error.__cause__) is TypeError and "Tensor" in str(

@@ -164,6 +164,8 @@ class Failure:
     """If the message is a question: the control that answers it."""
     options: dict[str, str] = field(default_factory=dict)
     """The answers to that question, and what each means."""
+    missing_model: str = ""
+    """The pretrained model that the block needs, if its only fault is that this isn't here."""
     named_mistake: bool = False
     """Whether the message is that of a `mistake(...)` in the exercise's checks."""
 
