@@ -7,9 +7,22 @@ import pytest
 from hypothesis import settings
 
 from tests.terminal import APP, PATIENCE, ROOT, Terminal
+from tui.system import WINDOWS, once_free
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+
+# Windows skips the classroom, whatever opens a Terminal, and whatever is marked `unix`.
+collect_ignore = ["classroom", "app/test_terminals.py"] if WINDOWS else []
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "unix: needs something that Windows hasn't got")
+
+
+def pytest_runtest_setup(item):
+    if WINDOWS and item.get_closest_marker("unix"):
+        pytest.skip("It needs Unix.")
 
 
 @pytest.fixture(autouse=True)
@@ -17,8 +30,11 @@ def state(tmp_path, monkeypatch):
     """Each test has folders of its own and a known terminal, and fails if the app logs an error."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
-    monkeypatch.setenv("TERM", "xterm-256color")
-    monkeypatch.setenv("LANG", "C.UTF-8")
+    for name, value in (("TERM", "xterm-256color"), ("LANG", "C.UTF-8")):
+        if WINDOWS:
+            monkeypatch.delenv(name, raising=False)
+        else:
+            monkeypatch.setenv(name, value)
     for name in ("NO_COLOR", "COLORTERM", "LC_ALL", "LC_CTYPE", "COLUMNS", "LINES", "VISUAL"):
         monkeypatch.delenv(name, raising=False)
     yield (folder := tmp_path / "state" / "logitlab")
@@ -32,7 +48,7 @@ def saved(state):
 
     def read():
         files = [*state.glob("progress.json"), *state.glob("course-????????????????.json")]
-        return json.loads(files[0].read_text())["entries"] if files else {}
+        return json.loads(once_free(files[0].read_bytes))["entries"] if files else {}
 
     return read
 
@@ -60,7 +76,7 @@ def cli(tmp_path):
             [*APP, *map(str, words)],
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             cwd=tmp_path,
             env={"PYTHONPATH": str(ROOT)} | os.environ,
             timeout=5 * PATIENCE,
@@ -70,6 +86,45 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def background(tmp_path):
+    """Starts a command without a terminal. The test ends it, or else the fixture does."""
+    started = []
+
+    def start(*words):
+        process = subprocess.Popen(
+            [*APP, *map(str, words)],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env={"PYTHONPATH": str(ROOT)} | os.environ,
+        )
+        started.append(process)
+        return process
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate(timeout=PATIENCE)
+
+
+@pytest.fixture
+def like_a_mac(tmp_path, monkeypatch):
+    """Every Python that starts has 8 kB socket buffers, no rlimits, and doesn't fork."""
+    (folder := tmp_path / "like-a-mac").mkdir()
+    shutil.copy(ROOT / "tests/like_a_mac.py", folder / "sitecustomize.py")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(folder), str(ROOT)]))
+    monkeypatch.setattr("tui.system.START_METHOD", "spawn")
+
+
+@pytest.fixture(params=["native", pytest.param("like a Mac", marks=pytest.mark.unix)])
+def any_system(request):
+    if request.param != "native":
+        request.getfixturevalue("like_a_mac")
 
 
 @pytest.fixture
@@ -86,7 +141,7 @@ def block(tmp_path):
     def write(code, more=""):
         (tmp_path / "course").mkdir(exist_ok=True)
         text = f"# One\n\n## Try\n\n```python live id=try\n{code}\n```\n\n{more}"
-        (tmp_path / "course/01-one.md").write_text(text)
+        (tmp_path / "course/01-one.md").write_text(text, encoding="utf-8")
         return "--lessons", tmp_path / "course", "one/try"
 
     return write

@@ -1,18 +1,22 @@
 """A real process on a real pty, with its screen emulated. The tests and benchmarks share it."""
 
 import contextlib
-import fcntl
 import os
 import select
 import signal
 import struct
 import subprocess
 import sys
-import termios
 import time
 from pathlib import Path
+from unittest import SkipTest
 
+import psutil
 import pyte
+
+if sys.platform != "win32":
+    import fcntl
+    import termios
 
 ROOT = Path(__file__).resolve().parents[1]
 APP = [sys.executable, "-m", "tui"]
@@ -26,6 +30,8 @@ KEYS = {
 
 class Terminal:
     def __init__(self, command, size=(120, 36), env=None, cwd=ROOT):
+        if sys.platform == "win32":
+            raise SkipTest("Windows has no pty.")
         self.fd, theirs = os.openpty()
         self.screen = pyte.Screen(*size)
         self.screen.write_process_input = self.type
@@ -134,9 +140,13 @@ class Terminal:
 
 def processes():
     """Each living process's id, and its parent's."""
-    listing = subprocess.check_output(["ps", "-Ao", "pid=,ppid=,stat="], text=True)
-    rows = map(str.split, listing.splitlines())
-    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+    living = {}
+    for pid in psutil.pids():
+        with contextlib.suppress(psutil.Error):
+            process = psutil.Process(pid)
+            if psutil.WINDOWS or process.status() != psutil.STATUS_ZOMBIE:
+                living[pid] = process.ppid()
+    return living
 
 
 def family(pid):
@@ -145,6 +155,10 @@ def family(pid):
     for member in members:
         members += [child for child, parent in parents.items() if parent == member]
     return members
+
+
+def wait_until_gone(pids):
+    eventually(lambda: not processes().keys() & set(pids))
 
 
 def eventually(condition):

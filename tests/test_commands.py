@@ -1,8 +1,16 @@
+import csv
 import json
+import os
+import subprocess
 
 import pytest
 
+from tests.terminal import APP, ROOT
 from tui import __version__
+from tui.charts.terminal import terminal_theme
+from tui.system import WINDOWS
+
+on_windows = pytest.mark.skipif(not WINDOWS, reason="It is about Windows.")
 
 
 def values(cli, *words):
@@ -61,8 +69,9 @@ def test_linked_blocks_default_to_the_reference_experiments(cli):
         ("--lessons . list", 1, "has no lessons"),
         ("classify none.csv --json", 1, "no file 'none.csv'"),
         ("text . --json", 1, "a folder"),
-        ("class watch .", 1, "class init"),
-        ("class init here", 1, "--roster"),
+        ("class watch .", 1, "needs a Linux host" if WINDOWS else "class init"),
+        ("class init here", 1, "needs a Linux host" if WINDOWS else "--roster"),
+        ("run temperature/bars --class .", 1, "needs a Linux host" if WINDOWS else "class init"),
     ],
 )
 def test_a_mistake_gets_a_line_or_two(cli, words, status, cause):
@@ -104,9 +113,53 @@ def test_files_in_the_working_folder_shadow_nothing(cli, tmp_path):
     assert len(values(cli, "temperature/bars")["p"]) == 3
 
 
-def test_ascii_output_is_ascii(cli, monkeypatch):
+def test_ascii_output_is_ascii(cli):
     assert cli("run", "scaling-law/sweep", "--ascii").stdout.isascii()
-    assert not cli("doctor").stdout.isascii()
+    assert cli("doctor", "--ascii").stdout.isascii()
+    assert set("▘▝▖▗▚▞▄▪•▼⇠⇢⇡⇣◉◌") < set(cli("doctor").stdout)
+
+
+@on_windows
+def test_windows_gets_unicode_and_colour_with_neither_lang_nor_term():
+    theme = terminal_theme()
+    assert not {"LANG", "TERM"} & os.environ.keys() and (theme.depth, theme.ascii) == (24, False)
+
+
+def test_output_sent_to_a_file_is_utf_8_with_single_line_ends(block, tmp_path):
+    def saved_from(*words):
+        with open(tmp_path / "out", "wb") as file:
+            subprocess.run([*APP, *map(str, words)], stdout=file, cwd=ROOT, check=True)
+        data = (tmp_path / "out").read_bytes()
+        assert b"\r\r" not in data and b"\x1b" not in data
+        return data.decode("utf-8")
+
+    chart = saved_from("run", *block("print('Σ 東')\nshow(bars(['é', 'b'], [1, 2]))"))
+    assert set("Σ東é█") < set(chart)
+    saved_from("sweep", "--budgets", "1e7", "--jobs", 1)
+    assert [len(row) for row in csv.reader(saved_from("runs").splitlines())] == [7] * 7
+
+
+def test_a_long_result_is_kept_until_a_file_that_it_read_changes(cli, block, tmp_path):
+    words = block("def read():\n    return open('n.txt').read()\nshow(n=keep(read))")
+    said = []
+    for text in ("1", "1", "2"):
+        (tmp_path / "n.txt").write_text(text)
+        done = json.loads(cli("run", *words, "--json").stdout)
+        said.append((done["values"]["n"], done["kept"]))
+    assert said == [("1", False), ("1", True), ("2", False)]
+
+
+def test_an_exercise_is_checked_from_a_file_as_notepad_saves_it(cli, coin, tmp_path):
+    words = ("test", "--lessons", coin.parent, "coin/running-share", "mine.py")
+    code = "import numpy as np\r\ndef running_share(h):  # Σ\r\n    return np.cumsum(h) / "
+    (tmp_path / "mine.py").write_bytes((code + "len(h)").encode("utf-8-sig"))
+    assert "Divide by the flips so far" in cli(*words, status=1).stdout
+    (tmp_path / "mine.py").write_bytes((code + "np.arange(1, len(h) + 1)").encode("utf-8-sig"))
+    assert "✓ All 2 checks passed" in cli(*words).stdout
+
+
+@pytest.mark.unix
+def test_a_locale_that_is_not_utf_8_gets_ascii(cli, monkeypatch):
     monkeypatch.setenv("LANG", "C")
     assert cli("run", "temperature/bars").stdout.isascii()
     assert "export LANG=C.UTF-8" in cli("doctor").stdout

@@ -21,16 +21,18 @@ def test_an_installed_copy_runs_from_any_folder(way, tmp_path):
     if way == "wheel":
         pip("wheel", "-w", tmp_path, source)
         pip("install", "--target", site, *tmp_path.glob("*.whl"))
+    elif not shutil.which("git"):
+        pytest.skip("git isn't installed.")
     else:
         git = ["git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@example.org"]
         for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "All"]):
             subprocess.run([*git, *words], check=True)
         pip("install", "--target", site, f"git+{source.as_uri()}")
-    shutil.rmtree(source)
+    source.rename(tmp_path / "gone")
     (home / "lessons").mkdir(parents=True)
     (home / "engine.py").write_text("raise SystemExit('shadowed')")
 
-    script, env = site / "bin/logitlab", {"PYTHONPATH": str(site)}
+    script, env = shutil.which("logitlab", path=site / "bin"), {"PYTHONPATH": str(site)}
     (home / "01-where.md").write_text(
         "# Where\n## Here\n```python live id=am\nimport engine\nfrom engine.data import names\n"
         "names.load()\nshow(at=engine.__file__)\n```\n"
@@ -38,5 +40,7 @@ def test_an_installed_copy_runs_from_any_folder(way, tmp_path):
     command = [script, "--lessons", ".", "run", "where/am", "--json"]
     found = subprocess.check_output(command, cwd=home, env=os.environ | env)
     assert json.loads(found)["values"]["at"].startswith(str(site))
+    if sys.platform == "win32":
+        return
     with Terminal([script, "temperature/bars"], env=env, cwd=home) as terminal:
         assert terminal.see("42.6%").press("q").ended() == 0

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from tui import system
 from tui.text import clean
 
 
@@ -26,7 +27,7 @@ def replace_file(path: Path, content: str | bytes, mode: int = 0o600, durable: b
             if durable:
                 file.flush()
                 os.fsync(descriptor)
-        os.replace(temporary, path)
+        system.once_free(lambda: os.replace(temporary, path))
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(temporary)

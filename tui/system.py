@@ -8,7 +8,11 @@ import shutil
 import socket
 import subprocess
 import sys
-from typing import Any
+import time
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 WINDOWS = sys.platform == "win32"
 LINUX = sys.platform == "linux"
@@ -28,6 +32,7 @@ def listen_locally() -> tuple[socket.socket, Address]:
         listener.listen()
         return listener, name
     listener = socket.create_server(("127.0.0.1", 0))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Its connections inherit it.
     return listener, listener.getsockname()[1]
 
 
@@ -57,6 +62,7 @@ def restrain_this_process(most_memory: int) -> None:
         import psutil
 
         psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        _start_job_object()
     else:
         import resource
 
@@ -66,6 +72,38 @@ def restrain_this_process(most_memory: int) -> None:
         for limit, most in ((resource.RLIMIT_DATA, most_memory), (resource.RLIMIT_CORE, 0)):
             with contextlib.suppress(ValueError, OSError):
                 resource.setrlimit(limit, (most, most))
+
+
+def _start_job_object() -> None:
+    """Windows has no groups to kill, but it ends a job's members when the last handle closes."""
+    if sys.platform == "win32":
+        import ctypes
+        from ctypes import c_size_t, c_uint32, c_void_p
+
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, of which only the fifth word, LimitFlags, is set.
+        extended_limits, kill_on_close = 9, 0x2000
+        limits = (c_uint32 * (36 if ctypes.sizeof(c_size_t) == 8 else 28))(
+            0, 0, 0, 0, kill_on_close
+        )
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateJobObjectW.restype = kernel.GetCurrentProcess.restype = c_void_p
+        job = c_void_p(kernel.CreateJobObjectW(None, None))
+        kernel.SetInformationJobObject(job, extended_limits, limits, ctypes.sizeof(limits))
+        kernel.AssignProcessToJobObject(job, c_void_p(kernel.GetCurrentProcess()))
+
+
+def largest_in_family(pid: int) -> int:
+    """The bytes that a process holds, or that one of its descendants does, if that is more."""
+    import psutil
+
+    largest = 0
+    with contextlib.suppress(psutil.Error):
+        eldest = psutil.Process(pid)
+        # On Linux they inherit a limit, and to look for them all the time would slow a class.
+        for member in [eldest] if LINUX else [eldest, *eldest.children(recursive=True)]:
+            with contextlib.suppress(psutil.Error):
+                largest = max(largest, member.memory_info().rss)
+    return largest
 
 
 def close_in_forks(connection: socket.socket) -> None:
@@ -78,16 +116,15 @@ def end_family(pid: int) -> None:
     """Kill a process, which may be this one, and all that it has started."""
     import psutil
 
-    members = []
+    members = [pid]  # Even if it has died, its group may live on.
     with contextlib.suppress(psutil.Error):
-        eldest = psutil.Process(pid)
-        members = [eldest, *eldest.children(recursive=True)]
-    for member in sorted(members, key=lambda member: member.pid == os.getpid()):
+        members += [child.pid for child in psutil.Process(pid).children(recursive=True)]
+    for member in sorted(members, key=lambda member: member == os.getpid()):
         if sys.platform != "win32":
             with contextlib.suppress(OSError):  # Only some lead a group.
-                os.killpg(member.pid, 9)
+                os.killpg(member, 9)
         with contextlib.suppress(psutil.Error):
-            member.kill()
+            psutil.Process(member).kill()
 
 
 def usable_cores() -> int:
@@ -110,14 +147,34 @@ def only_i_can_write(facts: os.stat_result) -> bool:
     return facts.st_uid == os.getuid() and not facts.st_mode & 0o022
 
 
+def once_free(use_file: Callable[[], T]) -> T:
+    """Windows won't replace a file while it is being read, nor the reverse. Wait up to a second."""
+    if WINDOWS:
+        for _ in range(50):
+            with contextlib.suppress(PermissionError):
+                return use_file()
+            time.sleep(0.02)
+    return use_file()
+
+
 def is_terminal(descriptor: int) -> bool:
-    if sys.platform == "win32":  # There, NUL passes for a terminal too.
+    if WINDOWS:  # There, NUL passes for a terminal too.
+        return _console_mode(descriptor) is not None
+    return os.isatty(descriptor)
+
+
+def _console_mode(descriptor: int, switch_on: int = 0) -> int | None:
+    """The flags of a Windows console, or None for anything else."""
+    if sys.platform == "win32" and os.isatty(descriptor):
         import ctypes
         import msvcrt
 
-        handle = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
-        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
-    return os.isatty(descriptor)
+        handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)), ctypes.c_ulong()
+        if ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)):
+            if switch_on:
+                ctypes.windll.kernel32.SetConsoleMode(handle, mode.value | switch_on)
+            return mode.value
+    return None
 
 
 def editor_name() -> str:
@@ -130,10 +187,14 @@ def start_editor(path: str) -> "subprocess.Popen[bytes]":
     editor = editor_name()
     if shutil.which(editor):  # Its path may have spaces in it.
         editor = f'"{editor}"' if WINDOWS else shlex.quote(editor)
-    quoted = f'"{path}"' if WINDOWS else shlex.quote(path)
-    return subprocess.Popen(
-        f"{editor} {quoted}" if WINDOWS else f"exec {editor} {quoted}", shell=True
-    )
+    if not WINDOWS:
+        return subprocess.Popen(f"exec {editor} {shlex.quote(path)}", shell=True)
+    program = editor.split('"')[1] if editor.startswith('"') else editor.partition(" ")[0]
+    if not shutil.which(program):  # The status that cmd would end with doesn't tell.
+        raise FileNotFoundError(program)
+    # By way of a variable, since cmd would expand a % in the path, even between quotes.
+    env = os.environ | {"LOGITLAB_DRAFT": path}
+    return subprocess.Popen(f'{editor} "%LOGITLAB_DRAFT%"', shell=True, env=env)
 
 
 def command_line(words: list[str]) -> str:
@@ -151,6 +212,7 @@ def command_line(words: list[str]) -> str:
 
 def print_any_character() -> None:
     """Make sure that no character can fail to print. Windows would give a pipe its code page."""
+    _console_mode(1, switch_on=4)  # Without this flag, the older console prints colours' codes.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8" if WINDOWS else None, errors="replace")

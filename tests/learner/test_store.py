@@ -1,14 +1,15 @@
-import fcntl
+import errno
 import json
 import random
-import resource
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from tests.terminal import ROOT
 from tui.course.catalog import Course
@@ -93,7 +94,10 @@ def test_a_newer_file_is_left_untouched(path):
     assert path.read_text() == newer and "newer" in notice and store.get("a") == 1
 
 
+@pytest.mark.unix
 def test_a_full_disk_is_reported_once_and_the_work_is_saved_later(path):
+    import resource
+
     store, limits = Store(path), resource.getrlimit(resource.RLIMIT_FSIZE)
     store.set("old", 1)
     store.save()
@@ -113,10 +117,45 @@ def test_a_full_disk_is_reported_once_and_the_work_is_saved_later(path):
 def test_a_copy_that_is_stopped_with_the_lock_does_not_hang_another(path):
     store = Store(path)
     store.set("a", 1)
-    with open(path.with_suffix(".lock"), "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with FileLock(path.with_suffix(".lock")):
         store.save()
     assert "another window" in store.take_notices()[0] and store.unsaved
+
+
+@pytest.mark.unix
+def test_it_is_saved_on_a_disk_that_has_no_locks(path, monkeypatch):
+    def flock(*_):
+        refusals.append(OSError(errno.ENOLCK, "No locks available"))
+        raise refusals[-1]
+
+    refusals, store = [], Store(path)
+    monkeypatch.setattr("fcntl.flock", flock)
+    store.set("a", 1)
+    store.save()
+    assert refusals and store.take_notices() == [] and Store(path).entries() == {"a": 1}
+
+
+def test_it_is_saved_while_another_copy_is_reading_the_file(path):
+    store = Store(path)
+    store.set("a", 1)
+    store.save()
+    store.set("a", 2)
+    with open(path, "rb") as reading:
+        threading.Timer(0.2, reading.close).start()
+        store.save()
+    assert store.take_notices() == [] and Store(path).get("a") == 2
+
+
+def test_it_is_saved_later_if_something_holds_the_file_open_for_long(path):
+    store = Store(path)
+    store.set("a", 1)
+    store.save()
+    store.set("a", 2)
+    with open(path, "rb"):
+        store.save()
+        assert store.unsaved == bool(store.take_notices()) == (sys.platform == "win32")
+    store.save()
+    assert Store(path).get("a") == 2 and not list(path.parent.glob(".*"))
 
 
 def test_rewording_and_reordering_lose_nothing(coin):

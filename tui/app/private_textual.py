@@ -22,6 +22,8 @@ if sys.platform == "win32":
 else:
     from textual.drivers.linux_driver import LinuxDriver as StockDriver
 
+KITTY_KEYS = "\x1b[>1u"
+
 
 def forget_closed_widgets() -> None:
     """A cache on this method would keep a thousand closed widgets' rows, and is not public."""
@@ -58,6 +60,8 @@ class Driver(StockDriver):
             self._file = output
 
     def write(self, data: str) -> None:
+        if data == KITTY_KEYS:  # The driver for Windows ignores TEXTUAL_DISABLE_KITTY_KEY.
+            return
         if self.context.theme.ascii and not data.isascii():
             data = data.translate(SAME_WIDTH)
             data = "".join(c if c.isascii() else "?" * cell_len(c) for c in data)

@@ -14,7 +14,9 @@ from tui.charts.theme import RAMP, SERIES, Theme
 GLYPHS = {
     "bars": "█▉▊▋▌▍▎▏ ▇ ▒▓░ ▀",
     "curves": "⣀⡠⠤⠔⠒⠊⠉⠑⠒⠢⠤⢄⣀",
-    "markers": "● ▲ ■ ◆ × ○ ✓ ✗ ▸",
+    "points": "▘▝▖▗▚▞▄ ▪ •",
+    "markers": "● ▲ ■ ◆ ▼ × ○ ◉ ◌ ✓ ✗ ▸",
+    "arrows": "⇠⇢⇡⇣",
     "frames": "└─┬─┤ ━━● ╌╌ ╰╯",
     "formulas": "Σ α β √ ≈ − · ² ∞",
 }
@@ -34,6 +36,7 @@ def run(args: Namespace) -> None:
     facts["colours"] += [("##", f"s{i}") for i in range(SERIES) if theme.depth]
     facts["colours"] += [("  ", f"on h{i}") for i in range(RAMP) if theme.tints]
     facts |= {name: [(sample, "")] for name, sample in GLYPHS.items()}
+    remedy = "Windows Terminal" if system.WINDOWS else "a font such as DejaVu Sans Mono"
     advice = {
         "There is no terminal here, so only `run` works. Over SSH, use ssh -t.": not terminal,
         "Enlarge the window to 80x24 or more.": terminal and (columns < 80 or lines < 24),
@@ -42,8 +45,8 @@ def run(args: Namespace) -> None:
         "If the terminal has 256 colours, set TERM=xterm-256color (or tmux-256color, or "
         "screen-256color) for tinted maps.": theme.depth == 4,
         "If the terminal has 24-bit colour, set COLORTERM=truecolor.": theme.depth == 8,
-        "If any glyph above is a box or a question mark, use a font such as DejaVu Sans Mono, or "
-        "start with --ascii.": not theme.ascii,
+        f"If any glyph above is a box or a question mark, use {remedy}, or start with "
+        "--ascii.": not theme.ascii,
     }
     rows = [[(f"{name:>10}  ", "bold"), *row] for name, row in facts.items()]
     rows = [wrap(row[1:], 999, theme, row[:1])[0] if theme.ascii else row for row in rows] + [[]]

@@ -5,6 +5,7 @@ unpickled until each side has given its half of a secret.
 """
 
 import hmac
+import os
 import pickle
 import select
 import struct
@@ -14,6 +15,7 @@ from tui import system
 
 NUMBER = struct.Struct("!Q")
 HALF = 16  # Bytes of the secret.
+HELLO = struct.Struct(f"!{HALF}sQQ")  # Half of the secret, the link's number, the process's id.
 
 
 class Doorway(NamedTuple):
@@ -34,7 +36,7 @@ class Channel:
     def __init__(self, door: Doorway, number: int) -> None:
         self.socket = system.connect_locally(door.address)
         system.close_in_forks(self.socket)
-        self.socket.sendall(door.secret[:HALF] + NUMBER.pack(number))
+        self.socket.sendall(HELLO.pack(door.secret[:HALF], number, os.getpid()))
         if not hmac.compare_digest(self._read(HALF), door.secret[HALF:]):
             raise ConnectionError("That isn't the app.")
 

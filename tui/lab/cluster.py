@@ -1,5 +1,6 @@
 """A Dask cluster as a pool. It needs the optional extra `cluster`."""
 
+import asyncio
 import contextlib
 import logging
 import uuid
@@ -15,7 +16,9 @@ from tui.lab.pool import Pool, RunUpdate, other_engine
 from tui.lab.version import code_digest
 
 CONNECT_SECONDS = 4
+ANSWER_SECONDS = 10
 WORKERLESS_SECONDS = 20
+NOT_INSTALLED = "{} hasn't got this Logit Lab. Install it there."
 # Plain text, since a worker without Logit Lab couldn't even unpickle a function of ours.
 ASK_DIGEST = "__import__('tui.lab.version', fromlist=['']).code_digest('engine')"
 
@@ -29,9 +32,11 @@ def cluster_pool(address: str) -> Iterator[Pool]:
             "A cluster needs Dask. In your clone, run: pip install '.[cluster]'"
         ) from None
     dask: Any = distributed
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Our messages say it shortly.
+    for logger in ("distributed", "distributed.client"):  # Our messages say it shortly.
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     lost = f"The scheduler at {address} has stopped. The runs that had finished are kept."
     try:
+        asyncio.run(asyncio.wait_for(_greet(dask, address), CONNECT_SECONDS))
         client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TimeoutError):
         raise Refusal(f"No Dask scheduler answers at {address}. Is it running?") from None
@@ -41,7 +46,13 @@ def cluster_pool(address: str) -> Iterator[Pool]:
         client.subscribe_topic(topic, lambda event: inbox.put(RunUpdate(*event[1])))
         watch = ClusterWatch(client, lost)
         watch.look()
-        yield Pool(client.get_executor(pure=False), partial(_report, topic), inbox, watch.look)
+        try:  # It unpickles each task on its way to a worker.
+            client.run_on_scheduler(eval, ASK_DIGEST, {})
+        except ImportError:
+            raise Refusal(NOT_INSTALLED.format(f"The scheduler at {address}")) from None
+        # Dask keeps the order only of tasks that arrive further apart than fifo_timeout.
+        submit = partial(client.get_executor(pure=False).submit, fifo_timeout="0ms")
+        yield Pool(submit, partial(_report, topic), inbox, watch.look)
     except dask.KilledWorker:
         raise Refusal("A run killed every worker that tried it. Do they have the memory?") from None
     except (OSError, CancelledError):
@@ -49,6 +60,14 @@ def cluster_pool(address: str) -> Iterator[Pool]:
     finally:
         with contextlib.suppress(Exception):
             client.close(timeout=1)
+
+
+async def _greet(dask: Any, address: str) -> None:
+    """A client would wait for ever at a port that is open but silent."""
+    security = dask.Security().get_connection_args("client")
+    async with dask.rpc(address, connection_args=security) as peer:
+        if (await peer.identity())["type"] != "Scheduler":
+            raise ConnectionError(address)
 
 
 def _report(topic: str, update: RunUpdate) -> None:
@@ -73,7 +92,9 @@ class ClusterWatch:
             return
         self.due = monotonic() + 1
         try:
-            workers = set(self.client.sync(self.client.scheduler.ncores, callback_timeout=10))
+            workers = set(
+                self.client.sync(self.client.scheduler.ncores, callback_timeout=ANSWER_SECONDS)
+            )
         except TimeoutError:
             raise Refusal(self.lost) from None
         if workers:
@@ -87,7 +108,7 @@ class ClusterWatch:
 
     def _vet(self, worker: str, digest: object) -> None:
         if isinstance(digest, ImportError):
-            raise Refusal(f"The worker at {worker} hasn't got this Logit Lab. Install it there.")
+            raise Refusal(NOT_INSTALLED.format(f"The worker at {worker}"))
         if isinstance(digest, str) and digest != self.digest:
             raise Refusal(other_engine(f"The worker at {worker}"))
         if digest == self.digest:  # Otherwise it has just gone, or will be asked again.

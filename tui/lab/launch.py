@@ -31,6 +31,11 @@ class Launch:
             os.environ | ONE_THREAD | {"LOGITLAB_SECRET": self.door.secret.hex()},
         )
 
+    @property
+    def outdated(self) -> bool:
+        """Whether the engine has been edited since it was loaded."""
+        return self.stamp != engine_stamp()
+
     def end(self) -> None:
         if self.process.poll() is None:
             system.end_family(self.process.pid)

@@ -4,22 +4,25 @@ import asyncio
 import hmac
 import itertools
 import pickle
+import socket
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from tui.lab.channel import HALF, NUMBER, pack
+from tui import system
+from tui.lab.channel import HALF, HELLO, NUMBER, pack
 from tui.lab.jobs import TOO_LARGE, Allowance
 from tui.lab.launch import Launch
-from tui.lab.version import engine_stamp
 
 CRASHED = "The process that ran this code crashed or was killed. Nothing else is affected."
+HELLO_WITHIN = 5  # Seconds. Silent strangers could otherwise use up the app's file descriptors.
 
 
 class Link:
     """A connection to one process. What is sent before that has connected is held for it."""
 
     def __init__(self, number: int) -> None:
-        self.number = number
+        self.number, self.pid = number, 0
         self.on_messages: Callable[[list[Any]], None] = lambda _: None
         self.on_connect: Callable[[], None] = lambda: None
         self.on_loss: Callable[[str], None] = lambda _: None
@@ -53,31 +56,35 @@ class Link:
 class Receiver(asyncio.Protocol):
     """Learns which link a new connection is for, and then cuts its bytes into messages."""
 
-    def __init__(self, secret: bytes, links: dict[int, Link]) -> None:
-        self.secret, self.links = secret, links
+    def __init__(self, connection: socket.socket, secret: bytes, links: dict[int, Link]) -> None:
+        self.connection, self.secret, self.links = connection, secret, links
         self.link: Link | None = None
         self.data = bytearray()
 
     def connection_made(self, transport: Any) -> None:
         self.transport = transport
+        self.eviction = asyncio.get_running_loop().call_later(HELLO_WITHIN, transport.abort)
 
     def data_received(self, data: bytes) -> None:
         self.data += data
-        if self.link is None and len(self.data) >= HALF + NUMBER.size:
+        if self.link is None and len(self.data) >= HELLO.size:
             self._admit()
         if self.link and not self.link.closed and (messages := self._whole_messages()):
             self.link.on_messages(messages)
 
     def connection_lost(self, error: Exception | None) -> None:
+        self.eviction.cancel()
+        self.connection.close()  # Windows' loop would shut it down, and raise if it has been reset.
         if self.link:
             self.link.lose(CRASHED)
 
     def _admit(self) -> None:
-        link = self.links.get(NUMBER.unpack_from(self.data, HALF)[0])
-        known = hmac.compare_digest(self.data[:HALF], self.secret[:HALF])
+        half, number, pid = HELLO.unpack_from(self.data)
+        link, known = self.links.get(number), hmac.compare_digest(half, self.secret[:HALF])
         if known and link and not link.transport and not link.closed:
-            del self.data[: HALF + NUMBER.size]
-            self.link = link
+            del self.data[: HELLO.size]
+            self.eviction.cancel()
+            self.link, link.pid = link, pid
             link.connect(self.transport, self.secret[HALF:])
         else:
             self.transport.abort()
@@ -99,19 +106,23 @@ class Supervisor:
     def __init__(self, launch: Launch, allowance: Allowance) -> None:
         self.launch, self.allowance = launch, allowance
         self._link = Link(0)
-        self._link.on_messages = self._too_large
+        self._link.on_messages, self._link.on_loss = self._too_large, self._end_orphans
         self._links = {0: self._link}
         self._numbers = itertools.count(1)
         self._serving = asyncio.ensure_future(self._serve())
+        self._serving.add_done_callback(lambda _: launch.listener.close())
 
     async def _serve(self) -> None:
-        server = await asyncio.get_running_loop().create_server(
-            lambda: Receiver(self.launch.door.secret, self._links), sock=self.launch.listener
-        )
-        try:
-            await asyncio.Event().wait()
-        finally:
-            server.close()
+        """Not `create_server`, which on Windows stops listening after one failed connection."""
+        loop, listener = asyncio.get_running_loop(), self.launch.listener
+        listener.setblocking(False)
+        while True:
+            try:
+                connection, _ = await loop.sock_accept(listener)
+                receiver = partial(Receiver, connection, self.launch.door.secret, self._links)
+                await loop.connect_accepted_socket(receiver, connection)
+            except OSError:
+                await asyncio.sleep(0.1)
 
     @property
     def alive(self) -> bool:
@@ -119,8 +130,7 @@ class Supervisor:
 
     @property
     def outdated(self) -> bool:
-        """Whether the engine has been edited since it was loaded."""
-        return self.launch.stamp != engine_stamp()
+        return self.launch.outdated
 
     def start_runner(self) -> Link:
         runner = Link(next(self._numbers))
@@ -147,6 +157,13 @@ class Supervisor:
             link.close()
         self._serving.cancel()
         asyncio.get_running_loop().run_in_executor(None, self.launch.end)
+
+    def _end_orphans(self, reason: str) -> None:
+        """The supervisor was killed, so nothing else would watch its runners, or end them."""
+        for runner in list(self._links.values()):
+            if runner.pid and not runner.closed:
+                asyncio.get_running_loop().run_in_executor(None, system.end_family, runner.pid)
+            runner.lose(reason)
 
     def _too_large(self, numbers: list[int]) -> None:
         for number in numbers:

@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from time import monotonic
 from typing import Any, NamedTuple, Protocol
@@ -34,7 +34,8 @@ class Inbox(Protocol):
 
 
 class Pool(NamedTuple):
-    executor: Executor
+    submit: Callable[..., "Future[Run]"]
+    """An executor's."""
     report: Callable[[RunUpdate], None]
     """What a task calls, wherever it runs, to put an update in the `inbox`."""
     inbox: Inbox
@@ -61,9 +62,7 @@ def train(number: int, run: Run, engine: str, report: Callable[[RunUpdate], None
 def train_in_pool(runs: list[Run], pool: Pool) -> Iterator[tuple[Run, float]]:
     """Yields a run and its share done. The longest go first, so that no core idles at the end."""
     runs = sorted(runs, key=lambda run: -run.effort)
-    waiting = {
-        pool.executor.submit(train, n, run, ENGINE, pool.report): run for n, run in enumerate(runs)
-    }
+    waiting = {pool.submit(train, n, run, ENGINE, pool.report): run for n, run in enumerate(runs)}
     while waiting:
         done, _ = wait(waiting, REPORT_EVERY, FIRST_COMPLETED)
         pool.look_after()
@@ -84,16 +83,19 @@ def local_pool(cores: int) -> Iterator[Pool]:
     context: Any = multiprocessing.get_context(system.START_METHOD)
     if system.START_METHOD == "fork":
         names.load()  # Once, for all of them to share.
+    os.environ["PYTHONSAFEPATH"] = "1"  # Or a new Python would import a random.py that lies here.
     others, inbox = set(multiprocessing.active_children()), context.SimpleQueue()
-    executor = ProcessPoolExecutor(cores, context, _join_pool, (inbox,))
+    executor: Any = ProcessPoolExecutor(cores, context, _join_pool, (inbox,))
     try:
-        yield Pool(executor, _report, inbox)
+        yield Pool(executor.submit, _report, inbox)
     except BrokenProcessPool:
         raise Refusal("A process of the sweep was killed. Its finished runs are kept.") from None
     finally:
         for process in set(multiprocessing.active_children()) - others:
             process.kill()
-        executor.shutdown(wait=False, cancel_futures=True)
+        # If one died in mid-result, the executor would wait for the rest, and Python couldn't exit.
+        executor._result_queue._writer.close()
+        executor.shutdown(wait=False)
 
 
 _inbox: Any = None

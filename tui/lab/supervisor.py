@@ -5,14 +5,13 @@ and takes the runners with it. Where it can fork, it loads NumPy and the engine 
 """
 
 import contextlib
+import faulthandler
 import gc
 import importlib
 import multiprocessing
 import os
 import signal
 from typing import Any
-
-import psutil
 
 from tui import system
 from tui.lab.channel import Channel, Doorway
@@ -27,10 +26,7 @@ def supervise(address: str) -> None:
     context: Any = multiprocessing.get_context(system.START_METHOD)
     runners: dict[int, Any] = {}
     if system.START_METHOD == "fork":
-        for module in PRELOADED:
-            with contextlib.suppress(Exception):  # A runner will meet the error too, and report it.
-                importlib.import_module(module)
-        gc.freeze()  # Otherwise a collection in a runner would copy every shared page.
+        _preload()
     try:
         app = Channel(door, 0)
         while True:
@@ -40,12 +36,21 @@ def supervise(address: str) -> None:
                 runners[number].start()
             elif request == "end":
                 _end(runners.pop(number))
-            elif _memory(runners[number].pid) > MOST_MEMORY:
+            elif system.largest_in_family(runners[number].pid) > MOST_MEMORY:
                 app.send(number)
     finally:
         for runner in runners.values():
             _end(runner)
         os._exit(0)
+
+
+def _preload() -> None:
+    faulthandler.dump_traceback_later(60, exit=True)  # An edited engine may never finish loading.
+    for module in PRELOADED:
+        with contextlib.suppress(Exception):  # A runner will meet the error too, and report it.
+            importlib.import_module(module)
+    faulthandler.cancel_dump_traceback_later()
+    gc.freeze()  # Otherwise a collection in a runner would copy every shared page.
 
 
 def become_runner(door: Doorway, number: int) -> None:
@@ -63,14 +68,6 @@ def become_runner(door: Doorway, number: int) -> None:
 
 
 def _end(runner: Any) -> None:
-    """The parent's own record of a dead child is what keeps its id from being used again."""
     if runner.pid:
         system.end_family(runner.pid)
         runner.join(1)
-
-
-def _memory(pid: int) -> int:
-    try:
-        return psutil.Process(pid).memory_info().rss
-    except psutil.Error:
-        return 0

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from tui import system
 from tui.files import replace_file
 
 VERSION = 1
@@ -100,7 +101,7 @@ class Store:
 
     def _read(self) -> dict[str, Any]:
         try:
-            stored = json.loads(self.path.read_bytes())
+            stored = json.loads(system.once_free(self.path.read_bytes))
             if stored["version"] > VERSION:
                 raise Newer
             return {**stored["entries"]}
@@ -126,7 +127,8 @@ class Store:
                 pass  # Some network disks have no locks. The file is still replaced whole.
             else:
                 for unfinished in self.path.parent.glob(f".{self.path.name}.*"):  # A killed copy's.
-                    unfinished.unlink()
+                    with contextlib.suppress(OSError):
+                        unfinished.unlink()
             yield
 
     @contextlib.contextmanager
