@@ -20,6 +20,7 @@ PARTS = {
     "endurance": "a held key on a slow link, memory over an hour's keys, and kill -9",
     "training": "the engine against PyTorch, JAX and a plain loop, and with live charts",
     "blocks": "every block, exercise and command, at its defaults and its largest",
+    "cores": "a sweep on two cores against one, from an empty cache",
     "own_data": "classify, text and fit on large files",
     "classroom": "thirty learners through a real sshd; needs root",
     "forecast": "the scaling law's forecast error, on ten new seeds",

@@ -1,4 +1,4 @@
-"""No process outlives the app, however that ends. tests/app/test_terminals.py has the polite ways."""
+"""No process outlives the app, however that ends. test_terminals.py has the polite ways."""
 
 import asyncio
 import json

@@ -253,7 +253,8 @@ def test_a_silent_stranger_is_sent_away(monkeypatch):
             stranger.settimeout(PATIENCE)
             return await asyncio.to_thread(stranger.recv, 1)
 
-    assert working(scenario, launch=(launch := Launch())) == b""
+    launch = Launch()
+    assert working(scenario, launch=launch) == b""
 
 
 # Editing the engine.
