@@ -8,6 +8,7 @@ import pytest
 from tests.terminal import APP, ROOT
 from tui import __version__
 from tui.charts.terminal import terminal_theme
+from tui.course.catalog import Course
 from tui.system import WINDOWS
 
 on_windows = pytest.mark.skipif(not WINDOWS, reason="It is about Windows.")
@@ -29,7 +30,7 @@ def test_version_and_help(cli):
 def test_list(cli):
     lessons = json.loads(cli("list", "--json").stdout)
     assert [len(lessons), lessons[0]["id"], lessons[-1]["id"]] == [16, "softmax", "capstone"]
-    assert all(4 <= row["steps"] <= 8 for row in lessons)
+    assert [row["steps"] for row in lessons] == [len(lesson.steps) for lesson in Course()]
     assert all(row["questions"] >= 2 and row["exercises"] >= 1 for row in lessons)
     assert lessons[0]["title"] in cli("list").stdout
 

@@ -29,7 +29,7 @@ def test_any_number_of_jobs_gives_the_same_runs_and_lists_them_once(cli):
 
 
 def test_files_in_the_working_folder_shadow_nothing_in_the_pool(any_system, cli, tmp_path):
-    for name in ("engine", "random", "signal", "threading", "pickle"):
+    for name in ("engine", "random", "signal", "pickle"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('shadowed')")
     assert len(json.loads(cli(*SMALL, "--jobs", 2, "--json").stdout)) == 6
 

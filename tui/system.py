@@ -183,18 +183,18 @@ def editor_name() -> str:
 
 
 def start_editor(path: str) -> "subprocess.Popen[bytes]":
-    """The shell reads $EDITOR, as it does for git, so it can hold options or be a script."""
+    """$EDITOR can hold options. On Unix the shell reads it, as it does for git."""
     editor = editor_name()
-    if shutil.which(editor):  # Its path may have spaces in it.
-        editor = f'"{editor}"' if WINDOWS else shlex.quote(editor)
+    is_a_path = shutil.which(editor)  # Then any spaces are part of it.
     if not WINDOWS:
-        return subprocess.Popen(f"exec {editor} {shlex.quote(path)}", shell=True)
-    program = editor.split('"')[1] if editor.startswith('"') else editor.partition(" ")[0]
-    if not shutil.which(program):  # The status that cmd would end with doesn't tell.
-        raise FileNotFoundError(program)
-    # By way of a variable, since cmd would expand a % in the path, even between quotes.
-    env = os.environ | {"LOGITLAB_DRAFT": path}
-    return subprocess.Popen(f'{editor} "%LOGITLAB_DRAFT%"', shell=True, env=env)
+        program = shlex.quote(editor) if is_a_path else editor
+        return subprocess.Popen(f"exec {program} {shlex.quote(path)}", shell=True)
+    program, *options = [editor] if is_a_path else shlex.split(editor, posix=False)
+    program = program.strip("\"'")
+    # Only `which` knows that `code` means code.cmd.
+    return subprocess.Popen(
+        " ".join([f'"{shutil.which(program) or program}"', *options, f'"{path}"'])
+    )
 
 
 def command_line(words: list[str]) -> str:

@@ -13,7 +13,7 @@ import threading
 import psutil
 import pytest
 
-from tests.terminal import PATIENCE, ROOT, wait_until_gone
+from tests.terminal import PATIENCE, ROOT, eventually, processes, wait_until_gone
 from tui import system
 from tui.charts.figures import Frame
 from tui.lab.channel import HALF, HELLO, pack
@@ -206,6 +206,19 @@ def test_a_job_that_is_cancelled_while_it_imports_leaves_no_half_of_a_module(tmp
 
     begun, ended = working(scenario).frame.values["halves"]
     assert begun == ended
+
+
+@pytest.mark.unix
+def test_without_fork_a_runner_is_made_ready_for_the_next_check(like_a_mac):
+    async def scenario(worker):
+        verdicts = asyncio.Queue()
+        for _ in range(2):
+            worker.exercise.submit(attempt("return z"), verdicts.put_nowait)
+            await verdicts.get()
+            await asyncio.to_thread(eventually, lambda: worker._spare and worker._spare.link.pid)
+        return worker._spare.link.pid in processes()
+
+    assert working(scenario)
 
 
 # Strangers.

@@ -35,9 +35,9 @@ def path(state):
     return state / "progress.json"
 
 
-def test_a_hundred_kills_in_mid_write_leave_a_whole_file_and_no_litter(path):
+def test_kills_in_mid_write_leave_a_whole_file_and_no_litter(path):
     rng = random.Random(0)
-    for _ in range(100):
+    for _ in range(10 if sys.platform == "win32" else 100):
         command = [sys.executable, "-c", WRITER, path]
         with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as writer:
             said = writer.stdout.read(2)

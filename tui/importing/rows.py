@@ -10,8 +10,6 @@ from itertools import islice, takewhile
 from pathlib import Path
 from statistics import median
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from tui.importing.answers import Answers, Unusable
 from tui.importing.files import WHICH, decode, encodings, read_bytes
 from tui.importing.numerals import is_missing, is_number
@@ -90,6 +88,8 @@ class Records:
 
 def worksheet(file: str, data: bytes, answers: Answers) -> tuple[str, str]:
     """A sheet's name, and its cells as CSV."""
+    from python_calamine import CalamineError, CalamineWorkbook  # Wine 8 can't load it.
+
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         found = {n: book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names}

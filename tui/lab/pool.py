@@ -83,7 +83,7 @@ def local_pool(cores: int) -> Iterator[Pool]:
     context: Any = multiprocessing.get_context(system.START_METHOD)
     if system.START_METHOD == "fork":
         names.load()  # Once, for all of them to share.
-    os.environ["PYTHONSAFEPATH"] = "1"  # Or a new Python would import a random.py that lies here.
+    os.environ["PYTHONSAFEPATH"] = "1"  # Or a new Python would import the learner's random.py.
     others, inbox = set(multiprocessing.active_children()), context.SimpleQueue()
     executor: Any = ProcessPoolExecutor(cores, context, _join_pool, (inbox,))
     try:

@@ -12,6 +12,7 @@ import os
 import signal
 import sys
 import threading
+import traceback
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -209,8 +210,16 @@ class Performance:
         self.stop_if_due()
 
     def stop_if_due(self) -> None:
-        if self.interruptible and self.assignment.cancelled:
+        due = self.assignment.cancelled or process_time() > self.deadline
+        if not (due and self.interruptible) or _importing():
+            return
+        if self.assignment.cancelled:
             self.interruptible = False
             raise Cancelled
-        if self.interruptible and process_time() > self.deadline:
-            raise Halt(too_long(self.job.seconds))
+        raise Halt(too_long(self.job.seconds))
+
+
+def _importing() -> bool:
+    """Stopping now would leave half of a module behind, to trouble later jobs."""
+    frames = traceback.walk_stack(sys._getframe())
+    return any(frame.f_code.co_filename == "<frozen importlib._bootstrap>" for frame, _ in frames)

@@ -93,6 +93,10 @@ class Worker:
         latest = self._supervisors[-1] if self._supervisors else None
         if latest is None or not latest.alive or latest.outdated:
             launch, self._launch = self._launch or Launch(), None
+            if launch.outdated:  # It was started with the app, and has waited for a first job.
+                asyncio.get_running_loop().run_in_executor(None, launch.end)
+                launch.listener.close()
+                launch = Launch()
             self._supervisors.append(Supervisor(launch, self.allowance))
             self._close_unused()
         return self._supervisors[-1]
@@ -189,6 +193,7 @@ class Slot:
         self.job, self.paused = None, False
         if not self._stays_warm:
             self._dismiss_runner()
+            self._worker.prepare_spare()
         self._listener(outcome)
 
     def _tick(self) -> None:
