@@ -5,23 +5,36 @@ import textwrap
 
 import pytest
 
-from tests.course.answers import RIGHT, WRONG
+from tests.course import answers, answers_gradients
 from tui.course.catalog import Course
+from tui.course.library import parts_of
 from tui.course.model import Exercise
 from tui.lab import makers
 from tui.lab.faults import BLOCK, execute, explain
 from tui.lab.grading import Grader
+from tui.lab.library import Library
 from tui.lab.own_function import function_for_block
 from tui.lab.results import same
 
+RIGHT = answers.RIGHT | answers_gradients.RIGHT
+WRONG = answers.WRONG | answers_gradients.WRONG
 STEPS = {step.exercise.id: step for lesson in Course() for step in lesson.steps if step.exercise}
 SLOW_BLOCKS = {"best-temperature", "interval", "write-generate", "forecaster"}  # These train first.
 SEEDS = range(100, 108)
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 
+@pytest.fixture(autouse=True, scope="module")
+def library_of_solutions():
+    with Library([part.attempt("") for part in parts_of(Course())]).installed():
+        yield
+
+
 def written(exercise: Exercise, body):
-    """The starter, with `body` in its function."""
+    """The starter, with `body` in its function. A pair is a replacement in the solution."""
+    if isinstance(body, tuple):
+        assert body[0] in exercise.solution
+        return exercise.solution.replace(*body)
     head = re.match(r"(?s).*^def [^\n]*\n", exercise.starter, re.M)[0]
     return f"import math\nimport numpy as np\n{head}{textwrap.indent(body, '    ')}"
 
@@ -76,7 +89,7 @@ def test_a_right_answer_draws_the_solutions_chart(id, capsys):
         )
         return [float(n) for n in re.findall(r"-?\d+\.?\d*(?:e-?\d+)?", repr(makers.frame(*shown)))]
 
-    expected = last_frame("")
+    expected = last_frame(step.exercise.solution if step.exercise.repair else "")
     assert expected
     for body in RIGHT[id]:
         assert same(last_frame(written(step.exercise, body)), expected, 1e-4), body
