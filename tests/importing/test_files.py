@@ -131,6 +131,16 @@ def test_repeats_do_not_flatter_the_loss(write, joint):
     assert "repeat an earlier passage" in " ".join(load_text(thrice)[1]["notes"])
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["a" * 5000, "Der Bär grüßt die Möwe. " * 400, "yes\n" * 900, GERMAN[:190] * 30],
+    ids=["letter", "sentence", "short line", "lines"],
+)
+def test_a_short_pattern_over_and_over_is_refused(write, text):
+    with pytest.raises(Unusable, match=r"repeats itself.* at least 200"):
+        load_text(write(text))
+
+
 def test_short_lines_that_come_again_in_another_order_do_not_flatter_it(write):
     words = invented(3000).split()
     lines = [" ".join(words[i : i + 6]) for i in range(0, 3000, 6)]

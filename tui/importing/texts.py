@@ -39,8 +39,12 @@ def load_text(
     if broken := text.count("\ufffd"):
         notes.append(f"Characters that couldn't be read: {broken:,}.")
     if len(fresh := without_repeats(text, progress)) < LEAST_CHARACTERS:
-        notes.append("It is one short pattern over and over, so only that pattern is tested.")
-    elif len(fresh) < characters:
+        raise Unusable(
+            f"{file} repeats itself, so its held-out part would be a copy of its training part. "
+            f"Without the repeats it needs at least {LEAST_CHARACTERS} characters, and has "
+            f"{len(fresh)}. Choose a text with more in it."
+        )
+    if len(fresh) < characters:
         notes.append(f"Left out {characters - len(fresh):,} that repeat an earlier passage.")
         text = fresh
     source = Text(text, file)
