@@ -194,20 +194,6 @@ WRONG["interval"] = {
     "rng = np.random; " + MEANS + "np.percentile(m, [2.5, 97.5])": "isn't what",
 }
 
-NAME = (
-    "name = []\nwhile len(name) < longest:\n p = predict(([0] * 8 + name)[-8:]); t = {}\n"
-    " if t == 0: break\n name.append({})\nreturn name"
-)
-RIGHT["write-generate"] = [
-    NAME.format("sample(p, rng)", "t"),
-    NAME.format("rng.choice(27, p=p)", "int(t)"),
-]
-WRONG["write-generate"] = {
-    NAME.format("sample(p, rng)", "sample(p, rng)"): "isn't what",
-    NAME.format("np.random.choice(27, p=p)", "t"): "isn't what",
-    NAME.format("p.argmax()", "t"): "greedy",
-}
-
 LAW = "E, A, B, a, b = law; return sizes[np.argmin(E + A / sizes**a + B / ({}) ** b)]"
 RIGHT["best-size"] = [
     LAW.format("budget / 6 / sizes"),

@@ -14,7 +14,7 @@ WRONG["embed"] = {
     "return table[contexts].reshape(-1, table.shape[1])": "a row for each token",
     "return table.data[contexts].reshape(len(contexts), -1)": "no gradient can reach",
     "return type(table)(table.data[contexts].reshape(len(contexts), -1))": "forgets",
-    "return table[contexts[:, ::-1]].reshape(len(contexts), -1)": "isn't",
+    "return table[contexts[:, ::-1]].reshape(len(contexts), -1)": "aren't what",
 }
 
 HIDDEN = "        self.hidden = Layer(8 * size, width, rng)\n"
