@@ -21,13 +21,13 @@ HIDDEN = "        self.hidden = Layer(8 * size, width, rng)\n"
 OUTPUT = "        self.output = Layer(width, vocabulary, rng)\n"
 RIGHT["next-token-model"] = [
     (HIDDEN + OUTPUT, OUTPUT + HIDDEN),
-    ("[self.table] + self.hidden.parameters", "self.hidden.parameters + [self.table]"),
+    ("[self.table] + in_layers", "in_layers + [self.table]"),
 ]
 WRONG["next-token-model"] = {
     (".relu()", ""): "two layers are only one",
     ("self.output(h)", "self.output(h).relu()"): "need no ReLU",
     ("[self.table] + ", ""): "The table must learn",
-    (" + self.hidden.parameters + self.output.parameters", ""): "Adam moves only",
+    (" + in_layers", ""): "Adam moves only",
     ("8 * size", "size"): "isn't what",
 }
 
