@@ -18,7 +18,7 @@ OTHER_WEIGHTS = np.array([[-0.61, -7.05, -5.77], [1.20, -4.62, 5.69], [-0.58, 0.
 OTHER_SCORES = WEATHER @ OTHER_WEIGHTS.T + np.array([6.85, -1.94, 0.0])
 
 START, BOTTOM = (2.0, -9.0), (11.68, -4.91)
-LEVELS = [0.33, 0.6, 1.5]  # Contours that stay apart on a small screen.
+LEVELS = [0.35, 0.7, 1.6]  # Contours that stay apart on a small screen.
 
 
 def scores(w: Any) -> Any:
@@ -29,7 +29,7 @@ def scores(w: Any) -> Any:
 @cache
 def ground() -> tuple[Array, Array, Array]:
     """A grid of rain weights, one of biases, and the loss with a row for each bias."""
-    weights, biases = np.linspace(0, 24, 49), np.linspace(-10, 3, 27)
+    weights, biases = np.linspace(0, 24, 49), np.linspace(-10, 3, 40)
     w = np.stack(np.meshgrid(weights, biases), axis=-1)
     z = (w @ RAIN_AND_ONE.T)[..., None] * READ + OTHER_SCORES
     return weights, biases, loss_of(z)
