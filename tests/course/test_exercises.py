@@ -5,7 +5,13 @@ import textwrap
 
 import pytest
 
-from tests.course import answers, answers_gradients, answers_language, answers_training
+from tests.course import (
+    answers,
+    answers_gradients,
+    answers_language,
+    answers_softmax,
+    answers_training,
+)
 from tui.course.catalog import Course
 from tui.course.library import parts_of
 from tui.course.model import Exercise
@@ -18,6 +24,8 @@ from tui.lab.results import same
 
 RIGHT = answers.RIGHT | answers_gradients.RIGHT | answers_language.RIGHT | answers_training.RIGHT
 WRONG = answers.WRONG | answers_gradients.WRONG | answers_language.WRONG | answers_training.WRONG
+RIGHT |= answers_softmax.RIGHT
+WRONG |= answers_softmax.WRONG
 STEPS = {step.exercise.id: step for lesson in Course() for step in lesson.steps if step.exercise}
 SLOW_BLOCKS = {"best-temperature", "interval", "write-generate", "forecaster"}  # These train first.
 SLOW_BLOCKS.add("next-token-model")
