@@ -18,6 +18,7 @@ from tui.lab.pool import train_in_pool
 from tui.learner.runs import RunList
 
 distributed = pytest.importorskip("distributed")
+pytestmark = pytest.mark.unix  # Under Wine, the scheduler never finishes starting.
 
 SMALL = ("sweep", "--budgets", "1e7", "--json")
 LONGER = ("sweep", "--budgets", "1e9", "--json")

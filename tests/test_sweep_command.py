@@ -19,8 +19,8 @@ def listed(cli):
 
 def test_any_number_of_jobs_gives_the_same_runs_and_lists_them_once(cli):
     one = json.loads(cli(*SMALL, "--jobs", 1, "--json").stdout)
-    assert json.loads(cli(*SMALL, "--jobs", 2, "--json", "--fresh").stdout) == one
     assert "6 runs, of which 6 had been kept" in cli(*SMALL).stdout
+    assert json.loads(cli(*SMALL, "--jobs", 2, "--json", "--fresh").stdout) == one
     assert sorted((int(r["params"]), int(r["tokens"]), float(r["loss"])) for r in listed(cli)) == [
         (run["params"], run["tokens"], run["loss"]) for run in one
     ]

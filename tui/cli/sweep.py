@@ -31,6 +31,7 @@ def run(args: Namespace) -> None:
     os.environ.update(ONE_THREAD)  # NumPy reads this as it loads.
     from engine.sweep import BUDGETS, standard_sweep
     from tui.lab.cluster import cluster_pool
+    from tui.lab.inputs import Inputs
     from tui.lab.keeping import Keeper
     from tui.lab.training import Trainer
 
@@ -44,6 +45,7 @@ def run(args: Namespace) -> None:
 
     elsewhere = partial(cluster_pool, args.scheduler) if args.scheduler else None
     trainer = Trainer(Keeper(allowance.cache, args.fresh), record, (), allowance.cores, elsewhere)
+    Inputs.latest = None  # The runs read no file. Saving the list does, and would outdate them.
     bar = ProgressBar(len(sweep.runs))
     try:
         for share in trainer.train_runs(sweep.runs):
