@@ -39,7 +39,9 @@ def lab(host, bars, training):
     """Everyone logged in. sshd takes the first ForceCommand that matches."""
     commands = {",".join(TRAINERS): training, ",".join([LOOPER, *READERS]): bars}
     blocks = [f"Match User {u}\nForceCommand {shlex.join(c)}\n" for u, c in commands.items()]
-    host.serve("".join(blocks) + host.init("\n".join(LEARNERS)).stdout)
+    host.settings.write_text(host.init("\n".join(LEARNERS)).stdout)
+    host.settings.with_name("first.conf").write_text("".join(blocks))
+    host.serve()
     with contextlib.ExitStack() as stack:
         tapes = {}
         for name in reversed(LEARNERS):

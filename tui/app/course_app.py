@@ -92,7 +92,7 @@ class LogitLab(BaseApp):
         """News waits while the footer is asking something, such as whether to run the lessons."""
         if not self.member:
             return
-        untold = (*untold, *self.member.attend())
+        untold = tuple(dict.fromkeys([*untold, *self.member.attend()]))
         if untold and not (self.view.choices or self.view.prompt):
             self.view.say(" ".join(untold), "" if untold == (self.member.NOTICE,) else "warn")
             self.redraw()

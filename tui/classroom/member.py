@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tui import system
+from tui.charts.cells import shorten
 from tui.classroom.folder import (
     MOST_WORK_BYTES,
     STATUS,
@@ -22,7 +23,8 @@ from tui.errors import Refusal
 from tui.learner.progress import Progress, course_file
 from tui.learner.store import Store
 
-HEARTBEAT = 10
+HEARTBEAT, REMIND_AFTER = 10, 30
+TO_READ = "Press h, or Ctrl+G in an exercise"
 
 
 def class_progress(room: ClassFolder, course: Course) -> Progress:
@@ -51,11 +53,12 @@ def _work_so_far(room: ClassFolder, account: str) -> dict[str, Any]:
 
 
 class ClassMember:
-    NOTICE = (
-        "You are in a class. Your instructors can see the steps you open, your answers, results "
-        "and mistakes, all your exercise code, the hints and solutions you look at, and when you "
-        "work. Other learners can't. Press h to raise your hand."
+    SHARED = (
+        "Your instructors can see the steps you open, your answers, results and mistakes, all your "
+        "exercise code, the hints and solutions you look at, and when you work. Other learners "
+        "can't."
     )
+    NOTICE = f"You are in a class. {SHARED} Press h to raise your hand."
 
     def __init__(self, room: ClassFolder, progress: Progress) -> None:
         self.room, self.progress, self.account = room, progress, system.account_name()
@@ -66,7 +69,7 @@ class ClassMember:
         self._position, self._since = "", time.time()
         self._status: dict[str, Any] = {}
         self._work: dict[str, Any] | None = None
-        self._last_beat = -float("inf")
+        self._last_beat = self._last_reminder = -float("inf")
         self._work_trouble = self._trouble = ""
         self._left = False
 
@@ -74,12 +77,15 @@ class ClassMember:
     def unread(self) -> list[Letter]:
         return [letter for letter in self.letters if letter.sent > self.progress.messages_read]
 
+    def raise_hand(self, question: str) -> None:
+        self.hand, self.question = True, question
+
     def mark_read(self) -> None:
         if self.letters:
             self.progress.messages_read = self.letters[-1].sent
 
     def status(self) -> dict[str, Any]:
-        """With `Progress.shared_work`, all that instructors see. NOTICE must stay true to both."""
+        """With `Progress.shared_work`, all that instructors see. SHARED must stay true to both."""
         progress, exercise = self.progress, self.progress.latest_exercise
         if progress.position != self._position:
             self._position, self._since = progress.position, time.time()
@@ -120,7 +126,12 @@ class ClassMember:
             if any(letter.private for letter in new):
                 self.hand = False
             whom = "you" if new[-1].private else "everyone"
-            news.append(f"Your instructor writes to {whom}: {new[-1].text}")
+            news.append(f"Your instructor writes to {whom}: {shorten(new[-1].text, 160)}")
+            news.append(f"({TO_READ}, to keep it open.)")
+            self._last_reminder = time.monotonic()
+        elif self.unread and time.monotonic() - self._last_reminder > REMIND_AFTER:
+            news.append(f"Your instructor has written. {TO_READ}, to read it.")
+            self._last_reminder = time.monotonic()
         if (invitation := self.room.invitation()) and invitation != self._heard:
             self.invitation = self._heard = invitation
             news.append(

@@ -82,11 +82,19 @@ def parsers() -> dict[str, CommandParser]:
     check = command("check", "authoring:check", f"Find a course's problems. {RUNS_CODE}")
     check.add_argument("folder", type=Path, nargs="?", metavar="FOLDER", help="or a lesson's file")
 
-    room = command("class", "classroom:run", "Set up, watch or export a classroom lab.")
-    room.add_argument("action", choices=["init", "watch", "export"])
+    room = command("class", "classroom:run", "Set up, watch, export or archive a class.")
+    actions = ["init", "watch", "export", "remove", "archive", "reopen", "enter"]
+    room.add_argument("action", choices=actions, help="enter is what sshd runs for a learner")
     room.add_argument("folder", type=Path, metavar="FOLDER")
-    room.add_argument("--roster", type=Path, metavar="FILE", help="init: the learners' accounts")
-    room.add_argument("--group", help="init: the instructors' Unix group")
+    room.add_argument("more", nargs="*", default=[], metavar="ACCOUNT", help="remove: whom")
+    init = room.add_argument_group("for init, which also takes --lessons and --jobs").add_argument
+    init("--roster", type=Path, metavar="FILE", help="the learners to add")
+    init("--read-as", default="", metavar="ANSWERS", help="settle a question about the roster")
+    init("--group", help="the instructors' Unix group")
+    init("--learner-group", metavar="GROUP", help="also restrict this Unix group's logins")
+    init("--bundled", action="store_true", help="go back to the bundled course")
+    init("--install", action="store_true", help="give sshd its settings, and don't print them")
+    init("--accounts", action="store_true", help="print a script that also makes the accounts")
     command("doctor", "doctor:run", "Show what this terminal can draw, and what to change.")
 
     listing = "".join(f"\n  {name:10}{parser.description}" for name, parser in commands.items())

@@ -1,24 +1,24 @@
 """The screens of the instructor's dashboard."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from tui.app.context import AppContext
 from tui.app.drawing.code import code_rows
-from tui.app.drawing.prose import literally, prose_rows
+from tui.app.screens.class_answers import NextTopics, Questions, lesson_title
 from tui.app.screens.menu import Finder, Menu
 from tui.app.screens.pager import Content, Pager
-from tui.app.screens.view import Prompt
+from tui.app.screens.view import Prompt, View
 from tui.app.shortcuts import Shortcut
 from tui.app.widgets.choice_list import MenuItem
-from tui.charts.cells import Row, Span, fit, indented, shown, spread, wrap
-from tui.charts.figures import Bars, Table
-from tui.charts.layout import draw
+from tui.charts.cells import Row, Span, fit, shown, spread, wrap
+from tui.charts.figures import Table
 from tui.charts.tables import table_rows
 from tui.charts.theme import Theme
-from tui.classroom.reports import Report, WatchedClass, first_answers
-from tui.course.model import Exercise, Lesson, Question, Step
+from tui.classroom.reports import Report, WatchedClass
+from tui.course.model import Exercise, Step
 from tui.errors import Refusal
 from tui.text import counted
 
@@ -27,6 +27,7 @@ class Learners(Menu):
     def __init__(self, context: AppContext, watched: WatchedClass) -> None:
         super().__init__(context)
         self.watched = watched
+        self._listed: list[Report] = []
 
     def heading(self) -> tuple[str, Row]:
         everyone, right = self.watched.reports, []
@@ -34,63 +35,101 @@ class Learners(Menu):
             right.append((f"{counted(hands, 'hand')} up  ", "warn bold"))
         if stuck := sum(report.stuck for report in everyone):
             right.append((f"{stuck} stuck  ", "bad bold"))
-        right.append((f"{sum(r.connected for r in everyone)} of {len(everyone)} here", "dim"))
+        if self.watched.room.archived:
+            right.append(("archived", "warn"))
+        else:
+            right.append((f"{sum(r.connected for r in everyone)} of {len(everyone)} here", "dim"))
         return f"Class {self.watched.room.path.name} (self-reported)", right
 
     def own_keys(self) -> Iterator[Shortcut]:
-        context, watched = self.context, self.watched
+        def opener(screen: Callable[[AppContext, WatchedClass], Menu]) -> Callable[[], None]:
+            return lambda: self.open(screen(self.context, self.watched))
+
+        for key in self.list_keys("code"):
+            yield key if key.keys == "enter" else replace(key, hint="")
+        reply = partial(_write, self, self.watched, self._chosen)
+        yield Shortcut("r", reply, "write to this learner, privately", "reply", self._listed)
+        yield Shortcut("w", partial(_write, self, self.watched, ""), "write to everyone", "to all")
+        yield Shortcut("n", opener(NextTopics), "what to teach next", "teach next")
+        yield Shortcut("i", opener(partial(Steps, opener=self)), "invite all to a step", "invite")
+        yield Shortcut("a", opener(Questions), "the answers to a question", "answers")
         capstone = partial(self._page, "Capstone results (self-reported)", self._capstone)
-        yield from self.list_keys("code")
-        yield Shortcut(
-            "a",
-            lambda: self.open(Questions(context, watched)),
-            "the answers to a question",
-            "answers",
-        )
         yield Shortcut("c", capstone, "the capstone's results", "capstone")
-        yield Shortcut(
-            "i",
-            lambda: self.open(Steps(context, watched, self)),
-            "invite everyone to a step",
-            "invite",
+
+    @property
+    def _chosen(self) -> str:
+        return self._listed[self.choice_list.cursor].account if self._listed else ""
+
+    def update(self) -> None:
+        """The cursor stays with its learner when the order changes, since a reply goes to them."""
+        chosen = self._chosen
+        self._listed = sorted(
+            self.watched.reports, key=lambda r: (not r.hand, not r.stuck, not r.connected)
         )
+        super().update()
+        accounts = [report.account for report in self._listed]
+        if chosen in accounts and chosen != self._chosen:
+            self.choice_list.cursor = accounts.index(chosen)
 
     def items(self, width: int) -> list[MenuItem]:
         course, who = self.watched.course, min(width // 4, 30)
         total = sum(len(lesson.all(Exercise)) for lesson in course)
+        sizes = (who, 7, width - who - 33, 7, 6, 8)
 
         def line(*cells: Span) -> Row:
             row: Row = []
-            for (text, style), size in zip(cells, (who, 8, width - who - 27, 8, 7), strict=True):
+            for (text, style), size in zip(cells, sizes, strict=True):
                 row += [*fit([(shown(text[:200], self.colours), style)], size), (" ", "")]
             return row[:-1]
 
-        header = line(*((name, "dim") for name in ("learner", "state", "step", "for", "passed")))
-        items = [MenuItem([header])]
-        for r in sorted(
-            self.watched.reports, key=lambda r: (not r.hand, not r.stuck, not r.connected)
-        ):
-            row = line(
-                (f"{r.account} {r.person.name}", "bold" if r.connected else ""),
-                _state(r),
-                (r.problem, "bad") if r.problem else (r.position, ""),
-                (f"{r.seconds_on_step // 60:.0f} min" if r.connected else "", "dim"),
-                (f"{r.count_done(course, Exercise)}/{total}", ""),
-            )
-            work = partial(self._work, r)
-            items.append(MenuItem([row], partial(self._page, f"{r.account} {r.person.name}", work)))
+        names = ("learner", "state", "step", "for", "passed", "solution")
+        items = [MenuItem([line(*((name, "dim") for name in names))])]
+        for r in self._listed:
+            helped = len(r.passed_after_solution(course))
+            rows = [
+                line(
+                    (f"{r.account} {r.person.name}", "bold" if r.connected else ""),
+                    _state(r),
+                    (r.problem, "bad") if r.problem else (r.position, ""),
+                    (f"{r.seconds_on_step // 60:.0f} min" if r.connected else "", "dim"),
+                    (f"{r.count_done(course, Exercise)}/{total}", ""),
+                    (f"{helped} after" if helped else "", "warn"),
+                )
+            ]
+            if r.question:
+                rows.append(fit([(shown(f"  asks: {r.question}", self.colours), "warn")], width))
+            items.append(MenuItem(rows, partial(self._open_learner, r)))
         return items
+
+    def _open_learner(self, report: Report) -> None:
+        def reply() -> None:
+            _write(pager, self.watched, report.account)
+
+        keys = [Shortcut("r", reply, "write to this learner, privately", "reply")]
+        title = f"{report.account} {report.person.name}"
+        pager = Pager(self.context, title, partial(self._about, report), keys, live=True)
+        self.open(pager)
 
     def _page(self, title: str, content: Content) -> None:
         self.open(Pager(self.context, title, content, live=True))
 
-    def _work(self, report: Report, width: int, theme: Theme) -> list[Row]:
+    def _about(self, report: Report, width: int, theme: Theme) -> list[Row]:
         report = next((r for r in self.watched.reports if r.account == report.account), report)
+        sent = [x for x in self.watched.room.letters_to(report.account) if x.private]
+        helped = report.passed_after_solution(self.watched.course)
+        notes = {
+            "Asks": report.question,
+            "Last reply": sent[-1].text if sent else "",
+            "Passed after seeing the solution": ", ".join(helped),
+            "Problem": report.problem,
+        }
+        rows: list[Row] = []
+        for label, text in notes.items():
+            if text:
+                rows += [*wrap([(f"{label}: ", "warn bold"), (text, "")], width, theme), []]
         if not report.writing:
-            return wrap(
-                [(report.problem or "No exercise has been opened yet.", "dim")], width, theme
-            )
-        rows = wrap([(f"Latest exercise: {report.writing}", "accent bold")], width, theme)
+            return [*rows, [("No exercise has been opened yet.", "dim")]]
+        rows += wrap([(f"Latest exercise: {report.writing}", "accent bold")], width, theme)
         if report.last_failure:
             count = (f"Failed checks in a row: {report.failures_in_a_row}\n", "dim")
             rows += wrap([count, (report.last_failure, "bad")], width, theme)
@@ -110,6 +149,19 @@ class Learners(Menu):
         return table_rows(Table("", header, rows), width, theme)
 
 
+def _write(view: View, watched: WatchedClass, account: str) -> None:
+    """To one learner or, with no account, to all."""
+
+    def send(text: str) -> None:
+        try:
+            watched.room.send(text, account)
+        except (Refusal, OSError) as error:
+            raise ValueError(str(error)) from None
+        view.say(f"Sent to {account} alone." if account else "Sent to everyone.", "good")
+
+    view.ask(Prompt(f"To {account or 'everyone'}", send, "send"))
+
+
 def _state(report: Report) -> Span:
     if report.hand:
         return "HAND UP", "warn bold"
@@ -118,58 +170,6 @@ def _state(report: Report) -> Span:
     if report.connected:
         return "here", "good"
     return ("away" if report.written else "not yet", "dim")
-
-
-def _title(lesson: Lesson, theme: Theme) -> MenuItem:
-    return MenuItem([[(shown(lesson.title, theme), "accent bold")]])
-
-
-class Questions(Finder):
-    """Nothing here names a learner, so it can go on a projector."""
-
-    TITLE_TEXT, VERB = "Show the answers to", "show"
-
-    def __init__(self, context: AppContext, watched: WatchedClass) -> None:
-        super().__init__(context)
-        self.watched = watched
-
-    def items(self, width: int) -> list[MenuItem]:
-        items = []
-        for lesson in self.watched.course:
-            found = [q for q in lesson.all(Question) if self.matches(f"{lesson.id} {q.prompt}")]
-            if found:
-                items.append(_title(lesson, self.colours))
-            for question in found:
-                count = first_answers(self.watched.reports, lesson, question).total()
-                prompt = prose_rows(question.prompt, 999, self.colours)[0]
-                row = spread(prompt, [(f"  {count} answered" if count else "", "good")], width)
-                items.append(MenuItem([row], partial(self._show, lesson, question)))
-        return items
-
-    def _show(self, lesson: Lesson, question: Question) -> None:
-        def content(revealed: bool, width: int, theme: Theme) -> list[Row]:
-            counts = first_answers(self.watched.reports, lesson, question)
-            options = [option.text for option in question.options]
-            if question.within is not None or "" in counts:
-                options.append("")
-            right = options.index(question.right.text) if revealed else None
-            rows = [*prose_rows(question.prompt, width, theme, "bold"), []]
-            for i, text in enumerate(options):
-                style = "good bold" if i == right else ""
-                words = prose_rows(literally(text or "another answer"), width - 3, theme, style)
-                rows += indented(words, [(f"{i + 1}  ", "accent bold")])
-            names = [f"answer {i + 1}" for i in range(len(options))]
-            title = f"First answers of {counted(counts.total(), 'learner')}"
-            heights = {"": [float(counts[text]) for text in options]}
-            figure = Bars(title, names, heights, (0, max(counts.total(), 2)), ".0f", right)
-            return [*rows, [], *draw(figure, width, 2 * len(options) + 1, theme)]
-
-        def reveal() -> None:
-            pager.replace_content(partial(content, True))
-
-        keys = [Shortcut("r", reveal, "reveal the right answer", "reveal")]
-        pager = Pager(self.context, lesson.title, partial(content, False), keys, live=True)
-        self.open(pager)
 
 
 class Steps(Finder):
@@ -184,7 +184,7 @@ class Steps(Finder):
         for lesson in self.watched.course:
             found = [s for s in lesson.steps if self.matches(f"{lesson.id}/{s.id} {s.title}")]
             if found:
-                items.append(_title(lesson, theme))
+                items.append(lesson_title(lesson, theme))
             for step in found:
                 target = f"{lesson.id}/{step.id}"
                 left, right = [(shown(step.title, theme), "")], [(shown(target, theme), "dim")]

@@ -1,0 +1,74 @@
+"""What to teach next: where a class went wrong most. All of its words are the lessons' own."""
+
+import ast
+import contextlib
+import functools
+from collections import Counter
+from dataclasses import dataclass
+
+from tui.classroom.reports import Report, first_answers
+from tui.course.catalog import Course
+from tui.course.model import Exercise, Lesson, Question
+
+COMPUTED = "A mistake whose message is put together as the checks run."
+
+
+@dataclass(frozen=True)
+class MissedQuestion:
+    lesson: Lesson
+    question: Question
+    missed: int
+    answered: int
+
+
+@dataclass(frozen=True)
+class CommonMistake:
+    exercise: str
+    """As LESSON/EXERCISE."""
+    message: str
+    learners: int
+    not_passed: int
+    """How many of those have yet to pass."""
+
+
+def most_missed(course: Course, reports: list[Report]) -> list[MissedQuestion]:
+    """By first answers. Of two that were missed as often, the less answered comes first."""
+    found = []
+    for lesson in course:
+        for question in lesson.all(Question):
+            counts = first_answers(reports, lesson, question)
+            if missed := counts.total() - counts[question.right.text]:
+                found.append(MissedQuestion(lesson, question, missed, counts.total()))
+    return sorted(found, key=lambda entry: (-entry.missed, entry.answered))
+
+
+def commonest_mistakes(course: Course, reports: list[Report]) -> list[CommonMistake]:
+    """Each learner counts once for each mistake, however often they made it."""
+    made: Counter[tuple[str, str]] = Counter()
+    not_passed: Counter[tuple[str, str]] = Counter()
+    for lesson in course:
+        for exercise in lesson.all(Exercise):
+            for report in reports:
+                record = report.lesson(lesson).exercise(exercise.id)
+                messages = {_own_words(said, exercise) for said in record.mistakes[:100]}
+                keys = [(f"{lesson.id}/{exercise.id}", message) for message in sorted(messages)]
+                made.update(keys)
+                if not record.passed_code:
+                    not_passed.update(keys)
+    found = [CommonMistake(*key, count, not_passed[key]) for key, count in made.items()]
+    return sorted(found, key=lambda entry: (-entry.learners, -entry.not_passed))
+
+
+def _own_words(reported: object, exercise: Exercise) -> str:
+    """A learner can report any text, so it is shown only if the checks have the very same."""
+    if isinstance(reported, str) and reported in _strings_in(exercise.checks):
+        return reported
+    return COMPUTED
+
+
+@functools.cache
+def _strings_in(code: str) -> set[str]:
+    with contextlib.suppress(SyntaxError, ValueError):
+        constants = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant)]
+        return {node.value for node in constants if isinstance(node.value, str)}
+    return set()
