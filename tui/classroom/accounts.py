@@ -1,19 +1,22 @@
 """The host's accounts: which can be learners', and the commands that make missing ones."""
 
-import grp
 import os
-import pwd
 import shlex
+import sys
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from tui.errors import Refusal
 
+if sys.platform != "win32":  # Windows has neither, and hosts no class.
+    import grp
+    import pwd
+
 MARK = "Logit Lab learner"
 NO_SHELLS = ("nologin", "false", "true", "sync")
 
 
-def find(account: str) -> pwd.struct_passwd | None:
+def find(account: str) -> "pwd.struct_passwd | None":
     try:
         return pwd.getpwnam(account)
     except KeyError:

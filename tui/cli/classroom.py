@@ -1,4 +1,4 @@
-"""The command `class`. Its modules need Unix, so each is imported only once that is certain."""
+"""The command `class`. Each action imports only what it needs, since `enter` starts every login."""
 
 import os
 import sys
