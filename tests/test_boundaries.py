@@ -10,7 +10,8 @@ from tests.terminal import ROOT
 
 LAYERS = [
     "engine", "tui.errors", "tui.text", "tui.system", "tui.files", "tui.charts", "tui.importing",
-    "tui.lab", "tui.course", "tui.learner", "tui.classroom", "tui.app", "tui.cli", "tui.__main__",
+    "tui.lab", "tui.course", "tui.learner", "tui.classroom", "tui.homework", "tui.app", "tui.cli",
+    "tui.__main__",
 ]  # fmt: skip
 TREES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(

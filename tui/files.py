@@ -34,10 +34,10 @@ def replace_file(path: Path, content: str | bytes, mode: int = 0o600, durable: b
         raise
 
 
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
     """CSV in which text stays text: a spreadsheet would run a cell that starts with = + - or @."""
     out = io.StringIO()
-    csv.writer(out).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(out, delimiter=separator).writerows([_inert(cell) for cell in row] for row in rows)
     return out.getvalue()
 
 

@@ -99,7 +99,7 @@ LIVE = "```python live id=settling"
         ("## Ten flips", "## Ten flips <!-- step id=a -->", "heading"),
         *[(PROSE, text, "emphasis") for text in ("w*x + b*1", "x**2 + y**2", "(a)*b*c", "__a__")],
         *[(PROSE, text, "is HTML") for text in ("x<sup>2</sup>", "a<br>b", "cd <folder> now")],
-        *[(PROSE, text, "LaTeX") for text in ("$x^2$", "$$a$$", r"\(x\)", r"\sqrt{a}", r"\alpha")],
+        *[(PROSE, text, "LaTeX") for text in (r"$\foo{x}$", r"\(x\)", r"\sqrt{a}", r"\alpha")],
         (PROSE, "It is w·x\n+ b.", "ends the paragraph"),
         ("## Write it", "##Write it", "needs a space"),
         ("counts the heads so far.", "counts them:\n\n    1, 1, 2", "takes one paragraph"),

@@ -78,10 +78,8 @@ async def check_lesson(
         if (exercise := step.exercise) and exercise.solution and exercise.checks:
             async for finding in check_exercise(exercise, run):
                 yield finding
-        if step.block:
-            async for finding in check_block(
-                step, step.block, claims[index], run, course.whole.bundled
-            ):
+        if step.block and not (step.exercise and step.exercise.expected):
+            async for finding in check_block(step, step.block, claims[index], run, lesson.bundled):
                 yield finding
 
 
@@ -123,6 +121,8 @@ async def check_block(
         runs[changes] += step.all(Goal)
     meant_for: dict[int, Changes] = {}
     for item in items:
+        if item.at == ["withheld"]:
+            continue
         try:
             changes = _changes(code, code.read(item.at))
         except ValueError as error:

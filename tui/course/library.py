@@ -1,7 +1,7 @@
 """Which exercises make up the module `mine` at each point in a course."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -36,7 +36,7 @@ def parts_of(course: Course, before: tuple[Lesson, Step] | None = None) -> list[
     parts: dict[str, LibraryPart] = {}
     if before and before[0].is_primer:
         return []
-    for lesson in course.whole:
+    for lesson in _lessons_built_on(course.whole):
         for step in lesson.steps:
             if before and (lesson.id, step.id) == (before[0].id, before[1].id):
                 return list(parts.values())
@@ -44,6 +44,19 @@ def parts_of(course: Course, before: tuple[Lesson, Step] | None = None) -> list[
                 parts.pop(step.exercise.function, None)
                 parts[step.exercise.function] = LibraryPart(lesson, step, step.exercise)
     return list(parts.values())
+
+
+def _lessons_built_on(course: Course) -> Iterator[Lesson]:
+    """Its lessons and, before a bundled one, all the bundled ones that come before that."""
+    bundled_so_far = 0
+    for lesson in course:
+        if not lesson.bundled or course.bundled:
+            yield lesson
+            continue
+        ids = course.original.ids
+        needed = max(bundled_so_far, ids.index(lesson.id) + 1)
+        yield from (course.original[id] for id in ids[bundled_so_far:needed])
+        bundled_so_far = needed
 
 
 def needed_by(sources: Iterable[str], parts: list[LibraryPart], code_of: CodeOf) -> list[Attempt]:
@@ -59,7 +72,9 @@ def needed_by(sources: Iterable[str], parts: list[LibraryPart], code_of: CodeOf)
 def with_library(
     job: AnyJob, course: Course, lesson: Lesson, step: Step, code_of: CodeOf = lambda _: ""
 ) -> AnyJob:
-    """The job, with as much of the library as it imports."""
+    """The job, with as much of the library as it imports, and the folder that it runs in."""
+    if lesson.surroundings:
+        job = replace(job, folder=str(lesson.surroundings.folder))
     if not any(map(IMPORTS_MINE.search, job.sources)):
         return job
     parts = needed_by(job.sources, parts_of(course, (lesson, step)), code_of)

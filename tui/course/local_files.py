@@ -13,23 +13,23 @@ TAKE_FOLDERS = {"Path", "join", "listdir", "scandir", "walk", "chdir", "glob"}
 
 
 def local_files(lesson: Lesson) -> Iterator[Finding]:
-    folders = {lesson.path.parent: "the course's own folder"}
-    if lesson.path.parent.resolve() != Path.cwd():
-        folders[Path.cwd()] = "the folder that you are in now"
-    for folder, place in folders.items():
-        for block in lesson.all(Block):
-            for line, name in _paths(ast.parse(block.code.source), folder):
-                yield block.line + line, _message(name, place)
-        for exercise in lesson.all(Exercise):
-            for source in (exercise.starter, exercise.solution, exercise.checks):
-                for _, name in _paths(ast.parse(source), folder):
-                    yield exercise.line, _message(name, place)
+    """A file beside the lesson is always found, since the code then runs in that folder."""
+    sources = [(block.line, block.code.source, True) for block in lesson.all(Block)]
+    for exercise in lesson.all(Exercise):
+        sources += [
+            (exercise.line, code, False)
+            for code in (exercise.starter, exercise.solution, exercise.checks)
+        ]
+    for start, source, is_in_place in sources:
+        for line, name in _paths(ast.parse(source), Path.cwd()):
+            if not (lesson.surroundings and os.path.exists(lesson.surroundings.folder / name)):
+                yield start + line if is_in_place else start, _message(name)
 
 
-def _message(name: str, place: str) -> str:
+def _message(name: str) -> str:
     return (
-        f"{name!r} is found only if the learner starts in {place}. "
-        "Put the data in the code, or let the learner choose it with file()."
+        f"{name!r} is found only if the learner starts in the folder that you are in now. "
+        "Put it beside the lesson, and name it from there."
     )
 
 

@@ -14,6 +14,7 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from tui.course.controls import parse_python
+from tui.course.formulas import with_unicode_formulas
 from tui.course.model import Lesson, Question
 from tui.course.parser import CLAIM, COMMENT, DIRECTIVE, FENCES, MARKERS, PYTHON_FENCE, first_line
 
@@ -32,7 +33,9 @@ LATEX = re.compile(
 LATEX_WORD = re.compile(
     r"(?<![\w:\\])\\(alpha|beta|sigma|theta|sum|cdot|times|log|ln|exp|approx)\b"
 )
-USE_UNICODE = "LaTeX isn't drawn. Write the formula in plain Unicode, as in x² or α·β."
+USE_UNICODE = (
+    "This LaTeX can't be drawn. Put simple LaTeX in $…$ outside a heading, or use Unicode."
+)
 
 
 def misreadings(lesson: Lesson, text: str) -> Iterator[Finding]:
@@ -237,7 +240,12 @@ def _inline(node: SyntaxTreeNode) -> Iterator[Finding]:
     def line_of(text: str) -> int:
         return _line(node, node.content.find(text.split("\n")[0]))
 
-    prose = CODE_SPAN.sub("`", COMMENT.sub("", node.content))
+    content = COMMENT.sub("", node.content)
+    if not node.parent or node.parent.type != "heading":
+        content = (
+            re.sub(r"\\[][]", "", with_unicode_formulas(content)) if "$" in content else content
+        )
+    prose = CODE_SPAN.sub("`", content)
     if latex := LATEX.search(prose) or LATEX_WORD.search(prose):
         yield line_of(latex[0]), USE_UNICODE
     if heading := re.search(r"^##[^\W\d]", prose, re.M):

@@ -42,10 +42,14 @@ class Question:
     """If set, the learner types a number, and it counts as the nearest option within this."""
     variants: list["Question"] = field(default_factory=list)
     """The same idea with other numbers, to be asked in review."""
+    is_original: bool = True
+    withheld: bool = False
+    """Whether this copy of the lesson doesn't say which answer is right."""
 
     @property
     def right(self) -> Option:
-        return next(option for option in self.options if option.right)
+        """If the answer is withheld, an option that no answer amounts to."""
+        return next((option for option in self.options if option.right), Option("", True, ""))
 
     def match(self, given: str) -> Option | None:
         """The option that an answer amounts to. A ValueError if a number was wanted."""
@@ -58,6 +62,8 @@ class Question:
             readings = [value, bare, bare / 100] if option.text.endswith("%") else [value, bare]
             return min(abs(reading - read_number(option.text)) for reading in readings)
 
+        if not self.options:
+            return None
         nearest = min(self.options, key=lambda option: (distance(option), not option.right))
         return nearest if distance(nearest) <= self.within * (1 + 1e-9) else None
 
@@ -80,6 +86,10 @@ class Exercise:
     hints: list[str] = field(default_factory=list)
     solution: str = ""
     checks: str = ""
+    hidden_checks: str = ""
+    """Further checks, which only `grade` and `check` run."""
+    expected: str = ""
+    """In place of a solution: what that gave on the checks' inputs, as JSON."""
     name: str = ""
     """As LESSON/EXERCISE."""
     repair: bool = False
@@ -87,8 +97,11 @@ class Exercise:
 
     def attempt(self, code: str, seed: int, audit: bool = False) -> Attempt:
         stand_in = self.starter if self.repair else ""
+        solution, checks = self.solution or self.starter, self.checks
+        if audit and self.hidden_checks:
+            checks += f"\n{self.hidden_checks}"
         return Attempt(
-            code, self.function, self.solution, self.checks, seed, audit, self.name, stand_in
+            code, self.function, solution, checks, seed, audit, self.name, stand_in, self.expected
         )
 
 
@@ -158,6 +171,14 @@ class Problem:
         return f"{self.path}:{self.line}: {self.message}"
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """An author's folder that holds modules or data as well as lessons."""
+
+    folder: Path
+    digest: str
+
+
 @dataclass
 class Lesson:
     id: str
@@ -168,6 +189,8 @@ class Lesson:
     steps: list[Step] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     is_primer: bool = False
+    bundled: bool = False
+    surroundings: Surroundings | None = None
 
     def all(self, kind: type[T]) -> list[T]:
         return [part for step in self.steps for part in step.all(kind)]
@@ -180,9 +203,15 @@ class Lesson:
         return None
 
     @property
-    def digest(self) -> str:
-        """Stands for all of the code that opening this lesson could run."""
+    def code(self) -> list[str]:
+        """All that opening this lesson could run."""
         code = [block.code.source for block in self.all(Block)]
         code += [goal.when for goal in self.all(Goal)]
         code += [text for e in self.all(Exercise) for text in (e.starter, e.solution, e.checks)]
+        return code
+
+    @property
+    def digest(self) -> str:
+        """Stands for that code, and for the files beside it."""
+        code = [*self.code, self.surroundings.digest] if self.surroundings else self.code
         return hashlib.sha256(repr(code).encode()).hexdigest()

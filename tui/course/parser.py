@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from tui.course.controls import Code, parse_python
+from tui.course.formulas import with_unicode_formulas
 from tui.course.model import Block, Claim, Exercise, Goal, Lesson, Option, Problem, Question, Step
 from tui.importing.numerals import read_number
 
@@ -17,12 +18,12 @@ MOST_BYTES = 1_000_000
 BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 
 MARKERS = ("part", "step", "question", "goal", "hint", "try", "primer")
-FENCES = ("live", "exercise", "solution", "checks")
+FENCES = ("live", "exercise", "solution", "checks", "hidden", "expected")
 # For each kind of marker and fence: the attributes that it needs, and those that it may have.
 ATTRIBUTES: dict[str, tuple[set[str], set[str]]] = {
     "part": ({"name"}, set()),
     "step": ({"id"}, set()),
-    "question": ({"id"}, {"within", "again"}),
+    "question": ({"id"}, {"within", "again", "withheld"}),
     "goal": ({"id", "when", "at"}, set()),
     "hint": (set(), set()),
     "try": (set(), set()),
@@ -31,6 +32,8 @@ ATTRIBUTES: dict[str, tuple[set[str], set[str]]] = {
     "exercise": ({"id"}, {"repair"}),
     "solution": (set(), set()),
     "checks": (set(), set()),
+    "hidden": (set(), set()),
+    "expected": (set(), set()),
 }
 DIRECTIVE = re.compile(
     r"<!--\s*(?:(part|step|question|goal|hint|try(?=\s*-->)|primer(?=\s+name=))\b|(\w+)(?=\s+id=))(.*?)-->",
@@ -131,7 +134,8 @@ class LessonParser:
             block = at.pop(0) if at and "=" not in at[0] else None
             expression, rough = found["expression"].strip(), found["kind"] == "~"
             self.step.claims.append(Claim(line, found["quoted"], expression, block, at, rough))
-        return COMMENT.sub("", text)
+        text = COMMENT.sub("", text)
+        return text if node.type == "code_block" else with_unicode_formulas(text)
 
     def attributes(self, kind: str, text: str, line: int) -> dict[str, str]:
         needed, optional = ATTRIBUTES[kind]
@@ -179,6 +183,7 @@ class LessonParser:
             originals = [q for q in self.step.all(Question) if q.id == found["again"]]
             if not originals:
                 raise Mistake(f"There is no earlier question {found['again']!r} in this step.")
+            variant.is_original = False
             originals[0].variants.append(variant)
         else:
             self.step.parts.append(self.question(found, line))
@@ -190,12 +195,20 @@ class LessonParser:
 
     def question(self, found: dict[str, str], line: int) -> Question:
         prompt = [self.paragraph("question")]
+        if "withheld" in found and "within" in found:  # Its options would be the answers.
+            return Question(found["id"], line, prompt[0], [], 0, withheld=True)
         while self.nodes and self.nodes[-1].type in ("paragraph", "code_block", "table"):
             prompt.append(self.prose(self.nodes.pop()))
         if not self.nodes or self.nodes[-1].type != "bullet_list":
             raise Mistake("A question needs a list of options: - [ ] wrong, - [x] right.")
         items = self.nodes.pop()
         self.prose(items)
+        if "withheld" in found:
+            texts = [
+                node.content.removeprefix("[ ] ") for node in items.walk() if node.type == "inline"
+            ]
+            options = [Option(text, False, "") for text in texts]
+            return Question(found["id"], line, "\n\n".join(prompt), options, withheld=True)
         options = [self.option(item, first_line(item) - line) for item in items.children]
         if sum(option.right for option in options) != 1:
             raise Mistake("Tick exactly one option of this question with [x].")
@@ -214,6 +227,7 @@ class LessonParser:
 
     def option(self, item: SyntaxTreeNode, offset: int) -> Option:
         texts = [COMMENT.sub("", node.content) for node in item.walk() if node.type == "inline"]
+        texts = list(map(with_unicode_formulas, texts))
         box = re.fullmatch(r"\[([ xX])\]\s+(.+)", texts[0], re.S) if texts else None
         if not box:
             raise Mistake("An option starts with [ ] or [x].", offset)
@@ -223,7 +237,9 @@ class LessonParser:
 
     def fence(self, kind: str, text: str, source: str, line: int) -> None:
         if kind not in FENCES:
-            raise Mistake(f"Unknown block {kind!r}: use live, exercise, solution or checks.")
+            raise Mistake(
+                f"Unknown block {kind!r}: use live, exercise, solution, checks or hidden."
+            )
         found = self.attributes(kind, text, line)
         if kind == "live":
             if self.step.block:
@@ -239,12 +255,17 @@ class LessonParser:
             except SyntaxError as error:
                 raise Mistake(f"{error.msg}.", error.lineno or 1) from None
             return
+        if kind == "expected":
+            self.exercise(kind).expected = source
+            return
         definitions = ast.FunctionDef | ast.ClassDef
         functions = [node.name for node in python(source).body if isinstance(node, definitions)]
         if kind == "solution":
             self.exercise(kind).solution = source
         elif kind == "checks":
             self.exercise(kind).checks = source
+        elif kind == "hidden":
+            self.exercise(kind).hidden_checks = source
         elif self.step.exercise:
             raise Mistake("A step has one exercise. Start a new step with ##.")
         elif not functions:
@@ -260,7 +281,9 @@ class LessonParser:
         return self.step.exercise
 
     def finish(self, step: Step) -> None:
-        if (exercise := step.exercise) and not (exercise.solution and exercise.checks):
+        if (exercise := step.exercise) and not (
+            exercise.checks and (exercise.solution or exercise.expected)
+        ):
             self.report(exercise.line, "An exercise needs a solution block and a checks block.")
         if not step.block:
             for goal in step.all(Goal):

@@ -10,7 +10,7 @@ import numpy as np
 from tui.charts.figures import Frame
 from tui.lab import makers
 from tui.lab.faults import BLOCK, execute
-from tui.lab.inputs import forget_local_modules, patches_a_module
+from tui.lab.inputs import patches_a_module
 from tui.lab.jobs import Allowance, BlockJob, Failure, Outcome, Reuse, TrainedRun
 from tui.lab.keeping import Keeper
 from tui.lab.ledger import Ledger
@@ -53,7 +53,7 @@ def scope_for(
     exercises = [job.exercise, *job.library] if job.exercise else job.library
     sources = [job.source, *(exercise.own_code for exercise in exercises)]
     patches = [source for source in sources if patches_a_module(source)]
-    keeper = Keeper(allowance.cache, job.fresh, patches)
+    keeper = Keeper(allowance.cache, job.fresh, [*patches, job.folder] if job.folder else patches)
     # A patch wouldn't reach a process that starts afresh.
     trainer = Trainer(keeper, audience.send, job.runs, 1 if patches else allowance.cores)
     ledger = Ledger(job.ledger, audience.send)
@@ -77,7 +77,6 @@ def run_block(job: BlockJob, allowance: Allowance, audience: Audience, library: 
         return outcome
     finally:
         scope.clear()  # Its functions refer back to it, so its arrays would linger.
-        forget_local_modules()
 
 
 def _run(job: BlockJob, scope: dict[str, Any], keeper: Keeper, audience: Audience) -> Outcome:

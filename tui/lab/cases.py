@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import inspect
+import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,9 +14,11 @@ from engine.tensor import Tensor
 from tui.lab.faults import Cancelled, Halt, define, execute
 from tui.lab.jobs import Attempt
 from tui.lab.overtime import Overtime
+from tui.lab.recording import from_json
 from tui.lab.results import render, same
 
 Function = Callable[..., Any]
+RECORDED_SEED = 0
 
 
 @dataclass
@@ -52,6 +55,7 @@ class Case:
     about: str = ""
     via: Function | None = None
     tolerance: float = 1e-6
+    number: int = 0
 
     def run(self, function: Function) -> Response:
         args = copy.deepcopy(self.args)
@@ -110,6 +114,8 @@ class Checks:
         self.source = attempt.checks
         self.solution: Function = define(attempt.function, attempt.solution, "<solution>")
         self.mistakes: list[tuple[str, Function]] = []
+        self.recorded = from_json(attempt.expected) if attempt.expected else None
+        """If the solution is withheld: its response to each case at RECORDED_SEED."""
 
     def all(self, seed: int, holds: Callable[[Case], bool]) -> bool:
         """Whether `holds` is true of every case. It stops at the first that isn't.
@@ -120,20 +126,34 @@ class Checks:
         def check(
             *args: Any, about: str = "", via: Function | None = None, tolerance: float = 1e-6
         ) -> None:
-            if not holds(Case(args, about, via, tolerance)):
+            if not holds(Case(args, about, via, tolerance, next(numbers))):
                 raise _Enough
 
         def mistake(message: str, wrong: Function) -> None:
             self.mistakes.append((message, wrong))
 
-        self.mistakes = []
+        self.mistakes, numbers = [], itertools.count()
+        seed = RECORDED_SEED if self.recorded else seed
         scope = {"np": np, "rng": np.random.default_rng(seed), "solution": self.solution}
         with contextlib.suppress(_Enough):
             execute(self.source, "<checks>", scope | {"check": check, "mistake": mistake})
             return True
         return False
 
+    def responses(self, function: Function, seed: int) -> list[tuple[Case, Response]]:
+        """What a function does with every case, right or wrong."""
+        found: list[tuple[Case, Response]] = []
+
+        def record(case: Case) -> bool:
+            found.append((case, case.run(function)))
+            return True
+
+        self.all(seed, record)
+        return found
+
     def expected(self, case: Case) -> Response:
+        if self.recorded:
+            return Response(*self.recorded[case.number])
         response = case.run(self.solution)
         if response.raised:
             raise response.value

@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import hashlib
-import importlib.util
+import importlib
 import os
 import site
 import sys
@@ -152,8 +152,6 @@ def forget_local_modules() -> None:
     for name, path in _foreign_modules().items():
         if path.endswith(".py") and not path.startswith(LIBRARIES):
             del sys.modules[name]
-            with contextlib.suppress(OSError):  # It would hide a second edit within the second.
-                os.unlink(importlib.util.cache_from_source(path))
     importlib.invalidate_caches()
     _modules_when_tidy = len(sys.modules)
 

@@ -75,6 +75,10 @@ class Attempt:
     """The exercise, as LESSON/EXERCISE."""
     stand_in: str = ""
     """What a block runs until the learner has passed, if not the solution."""
+    expected: str = ""
+    """If the solution is withheld, its recorded results. `solution` is then only the starter."""
+    folder: str = ""
+    """Where it runs, if its lesson has modules or data beside it."""
     library: tuple["Attempt", ...] = ()
     """The earlier exercises that it imports from `mine`, each with the code that passed it."""
 
@@ -106,6 +110,7 @@ class BlockJob:
     """What `my_runs()` gives."""
     ledger: LedgerPage = field(default_factory=LedgerPage)
     library: tuple[Attempt, ...] = ()
+    folder: str = ""
     seconds: float = 10
 
     @property

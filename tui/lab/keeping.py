@@ -36,11 +36,11 @@ class Kept(NamedTuple):
 class Keeper:
     """One job's use of the cache. With no folder, it keeps nothing."""
 
-    def __init__(self, folder: Path | None, fresh: bool, patches: Sequence[str] = ()) -> None:
-        """`patches` is any code of the job's that alters a module, and so could alter anything."""
+    def __init__(self, folder: Path | None, fresh: bool, setting: Sequence[str] = ()) -> None:
+        """`setting` is what could alter any result: code that patches a module, or a folder."""
         self.cache = Cache(folder) if folder else None
         self.inputs = Inputs(str(folder)) if folder else None
-        self.fresh, self.patches = fresh, list(patches)
+        self.fresh, self.setting = fresh, list(setting)
         self.found = self.computed = 0
         self._stored: set[str] = set()
 
@@ -87,7 +87,7 @@ class Keeper:
         return value
 
     def key(self, *values: Any) -> str:
-        return fingerprint(LOADED_CODE, PLATFORM, self.patches, *values)
+        return fingerprint(LOADED_CODE, PLATFORM, self.setting, *values)
 
     def find(self, key: str) -> Kept | None:
         if not self.cache or not self.inputs or (self.fresh and key not in self._stored):

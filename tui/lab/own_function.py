@@ -45,7 +45,7 @@ def _provide(
         return define(passed.function, passed.stand_in or passed.solution, "<solution>"), False
     with silenced():
         theirs = define(passed.function, passed.own_code, filename)
-        if inspect.isclass(theirs):
+        if inspect.isclass(theirs) or passed.expected:  # There is nothing to compare it with.
             return theirs, True
         guard = Guard(passed, theirs, filename, tolerance, compared_calls, on_fault)
 
@@ -70,6 +70,8 @@ def _verdict(passed: Attempt) -> tuple[bool, float | None]:
                 theirs = define_stoppable(passed.function, passed.own_code, OWN)
                 if not checks.passes(theirs, passed.seed):
                     return False, None
+            if passed.expected:
+                return True, None
             calls = checks.direct_calls(passed.seed)
             with time_limit(passed.seconds):
                 follows = all(c.run(theirs).agrees(c.run(checks.solution), ROUNDING) for c in calls)

@@ -28,6 +28,7 @@ from tui.lab import makers
 from tui.lab.block import run_block
 from tui.lab.channel import Channel
 from tui.lab.faults import Cancelled, Halt, explain
+from tui.lab.inputs import forget_local_modules
 from tui.lab.jobs import (
     Allowance,
     Attempt,
@@ -42,6 +43,7 @@ from tui.lab.jobs import (
 from tui.lab.library import Library, grade
 from tui.lab.scratch import Scratchpad
 from tui.lab.sources import engine_sources
+from tui.lab.surroundings import inside
 
 FRAME_SECONDS = 0.1
 MOST_PRINTED = 100_000
@@ -85,6 +87,7 @@ class Runner:
             outcome = self.performance.run()
             self.performance, assignment.finished = None, True
             self.app.send(outcome)
+            forget_local_modules()
             for child in multiprocessing.active_children():
                 child.kill()
 
@@ -117,6 +120,8 @@ class Performance:
         self.library = Library(
             self.job.library if isinstance(self.job, (Attempt, BlockJob)) else ()
         )
+        task = self.job.block if isinstance(self.job, ScratchLine) else self.job
+        self.folder = "" if isinstance(task, Lookup) else task.folder
         self.frame, self.printed = Frame(), Printed()
         self.unsent: tuple[Any, Any, Any] | None = None  # The arguments of a skipped `show`.
         self.next_frame = 0.0
@@ -131,7 +136,7 @@ class Performance:
             try:
                 self.interruptible = True
                 self.stop_if_due()
-                with np.errstate(all="ignore"), self.library.installed():
+                with np.errstate(all="ignore"), self.library.installed(), inside(self.folder):
                     outcome = self.perform()
             finally:
                 self.interruptible = False

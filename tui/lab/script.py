@@ -21,6 +21,7 @@ from tui.lab.jobs import Attempt, LedgerPage, TrainedRun
 from tui.lab.keeping import Keeper
 from tui.lab.ledger import Ledger
 from tui.lab.library import Library
+from tui.lab.surroundings import enter as use_folder
 from tui.lab.training import Trainer
 
 _last: list[Any] = []
@@ -47,4 +48,4 @@ _keeper = Keeper(None, fresh=True)
 _ledger = Ledger(LedgerPage(), lambda _: None)
 _names = block_names(_show, _keeper, Trainer(_keeper, lambda _: None), _ledger)
 globals().update(_names)
-__all__ = ["TrainedRun", "use_library", *_names]
+__all__ = ["TrainedRun", "use_folder", "use_library", *_names]

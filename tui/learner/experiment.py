@@ -226,6 +226,8 @@ class OpenExperiment:
     def script(self) -> str:
         """The block with its present settings, as a program of its own."""
         job, parts = self.current_job(), [SCRIPT_IMPORT]
+        if job.folder:
+            parts.append(f"use_folder({job.folder!r})\n")
         if job.library:
             parts.append(_library_call(job, self.outcome))
         if job.exercise:

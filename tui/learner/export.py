@@ -34,8 +34,8 @@ def write_project(
     imports, modules = ['"""My library, in the order that it was written."""\n'], set[str]()
     for part in parts:
         module = _module_name(part, modules)
-        code = (
-            own.get(part.name) or NOT_YOURS.format(name=part.exercise.name) + part.exercise.solution
+        code = own.get(part.name) or NOT_YOURS.format(name=part.exercise.name) + (
+            part.exercise.solution or part.exercise.starter
         )
         (package / f"{module}.py").write_text(code.rstrip() + "\n", encoding="utf-8")
         mark = "" if part.name in own else "  # Not yet mine."

@@ -190,8 +190,9 @@ class Learner:
             experiment.follow_library()
 
     def find_exercise(self, name: str) -> tuple[Lesson, Step]:
-        lesson, index = self.course.whole.locate(name)
-        return lesson, lesson.steps[index or 0]
+        lesson_id, _, id = name.partition("/")
+        lesson = self.course.any_lesson(lesson_id)
+        return lesson, lesson.steps[lesson.find(id) or 0]
 
     def scratch(self, step: OpenStep, on_news: Callable[[], None]) -> ScratchSession:
         """An experiment that a question still hides stays hidden."""

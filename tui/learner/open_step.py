@@ -22,7 +22,8 @@ class Verdict:
     """What a learner is told of their latest answer."""
 
     given: str
-    right: bool
+    right: bool | None
+    """None if the answer is withheld."""
     feedback: str
 
 
@@ -167,7 +168,7 @@ class OpenStep:
     def answer(self, question: Question, given: str) -> None:
         """A ValueError if a number was wanted, and this isn't one."""
         right = question.match(given := given.strip()) is question.right
-        self.record.question(question.id).add_answer(given, right)
+        self.record.question(question.id).add_answer(given, None if question.withheld else right)
         if right and self.reviewing:
             self.record.question(self.reviewing.id).reviewed = True
         self.skip(question)
@@ -190,6 +191,8 @@ class OpenStep:
         record = self.record.question(question.id)
         if not (given := record.answer):
             return None
+        if question.withheld:
+            return Verdict(given, None, "Noted. Your instructor has the answer.")
         chosen: Option | None
         try:
             chosen = question.match(given)

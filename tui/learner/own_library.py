@@ -71,7 +71,7 @@ class OwnLibrary:
 
     def _make_sure_of_consent(self, library: tuple[Attempt, ...]) -> None:
         for id in {part.name.partition("/")[0] for part in library}:
-            if not self.may_run(self.course.whole[id]):
+            if not self.may_run(self.course.any_lesson(id)):
                 raise Refusal(
                     f"This uses code from the lesson {id}. Open that, and agree to run it."
                 )

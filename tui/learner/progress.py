@@ -1,10 +1,8 @@
 """What a learner has done in a course, and which file holds it."""
 
-import contextlib
 import hashlib
 import os
 import random
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -13,6 +11,8 @@ from tui.course.catalog import Course
 from tui.course.model import Lesson
 from tui.lab.jobs import LedgerEntry, LedgerPage
 from tui.learner.folders import state_folder
+from tui.learner.following import BUNDLED_FILE, link_lessons
+from tui.learner.linked_store import LinkedStore
 from tui.learner.records import ExerciseRecord, Field, LessonRecord, Record
 from tui.learner.store import Store
 
@@ -36,9 +36,9 @@ class Progress(Record):
     messages_read = Field("messages-read", 0.0)
     """In a class, when the last message that they have read was sent."""
 
-    def __init__(self, store: Store, bundled: bool = True) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__(store, "", "")
-        self.store, self.bundled = store, bundled
+        self.store = store
 
     def key(self, kind: str) -> str:
         return kind
@@ -47,17 +47,15 @@ class Progress(Record):
     def of(cls, course: Course) -> "Progress":
         if course.bundled:
             return cls(Store(course_file(None)))
-        path = course_file(course.source)
-        if not os.path.lexists(path):
-            with contextlib.suppress(OSError):
-                _follow_move(course, path)
-        progress = cls(Store(path), bundled=False)
+        store = LinkedStore(course_file(course.source))
+        progress = cls(store)
         progress.folder = str(course.source)
+        link_lessons(store, course)
         return progress
 
     @classmethod
     def in_class(cls, class_id: str, course: Course) -> "Progress":
-        return cls(Store(state_folder() / f"class-{class_id}.json"), course.bundled)
+        return cls(Store(state_folder() / f"class-{class_id}.json"))
 
     def lesson(self, lesson: Lesson) -> LessonRecord:
         return LessonRecord(self.store, lesson)
@@ -81,7 +79,7 @@ class Progress(Record):
             self.store.save()
 
     def trusts(self, lesson: Lesson) -> bool:
-        return self.bundled or self.store.get(f"trusted/{lesson.digest}") is True
+        return lesson.bundled or self.store.get(f"trusted/{lesson.digest}") is True
 
     def trust(self, lessons: Iterable[Lesson]) -> None:
         for lesson in lessons:
@@ -90,13 +88,13 @@ class Progress(Record):
     def shared_work(self) -> dict[str, Any]:
         """What a class's instructors may see. Settings and edits to blocks aren't among it."""
         entries = self.store.entries()
-        return {key: value for key, value in entries.items() if _kind(key) in WORK_KINDS}
+        return {key: value for key, value in entries.items() if kind_of(key) in WORK_KINDS}
 
     def shared_results(self) -> dict[str, Any]:
         """The part of that which is small enough to send often. It has no code."""
         results = {}
         for key, value in self.store.entries().items():
-            if (kind := _kind(key)) in RESULT_KINDS:
+            if (kind := kind_of(key)) in RESULT_KINDS:
                 results[key] = value
             elif kind == "passed":
                 results[key] = "yes"
@@ -106,33 +104,9 @@ class Progress(Record):
 def course_file(source: Path | None) -> Path:
     """Where progress is kept outside any class. The bundled course has no source."""
     if source is None:
-        return state_folder() / "progress.json"
+        return state_folder() / BUNDLED_FILE
     return state_folder() / f"course-{hashlib.sha256(os.fsencode(source)).hexdigest()[:16]}.json"
 
 
-def _kind(key: str) -> str:
+def kind_of(key: str) -> str:
     return key.split("/")[1] if key.count("/") >= 2 else ""
-
-
-def _follow_move(course: Course, path: Path) -> None:
-    """If the course has been moved or renamed, bring its progress from its old name to `path`."""
-    candidates = []
-    for other in path.parent.glob(f"course-{'?' * 16}.json"):
-        progress = Progress(Store(other), bundled=False)
-        old = Path(progress.folder)
-        if progress.folder and old.exists() and old.resolve() != course.source:
-            continue  # That course is still where it was.
-        trusted = sum(map(progress.trusts, course))
-        seen = sum(
-            progress.lesson(lesson).step(s.id).seen for lesson in course for s in lesson.steps
-        )
-        seen_in_all = sum("/seen/" in key for key in progress.store.entries())
-        # Without a recorded folder, the other course may still exist. Only the same code will do.
-        if trusted or (progress.folder and 2 * seen > seen_in_all):
-            candidates.append((trusted, seen, other.stat().st_mtime, other, progress.folder))
-    if candidates:
-        *_, best, folder = max(candidates)
-        if folder:
-            best.rename(path)
-        else:
-            shutil.copy(best, path)

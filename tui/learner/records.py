@@ -58,13 +58,13 @@ class QuestionRecord(Record):
     reviewed = Field("reviewed", False)
     """Whether one of its variants has been answered rightly in review."""
 
-    def add_answer(self, given: str, right: bool) -> None:
+    def add_answer(self, given: str, right: bool | None) -> None:
         if not self.first_answer:
             self.answered_at = int(time.time())
         self.answer, self.first_answer = given, self.first_answer or given
         if right:
             self.ever_right = True
-        else:
+        elif right is not None:
             self.ever_wrong = True
 
 

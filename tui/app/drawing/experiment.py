@@ -234,6 +234,8 @@ def _author(experiment: OpenExperiment) -> tuple[str, str] | None:
     """Whose function the charts come from."""
     if not (exercise := experiment.step.exercise):
         return _library_authors(experiment.own_parts, experiment.lent_parts)
+    if not experiment.passed_code and not exercise.solution:
+        return f"Drawn by the unfinished {exercise.function}", "warn"
     if not experiment.passed_code and exercise.repair:
         return f"Drawn by the broken {exercise.function}", "warn"
     if not experiment.passed_code:

@@ -13,6 +13,7 @@ from tui.learner.open_step import OpenStep, Verdict
 from tui.text import counted, number
 
 ANSWER_COLUMN = 4  # After the card's edge, and the cursor.
+MARKS = {True: ("✓ ", "good"), False: ("✗ ", "bad"), None: ("• ", "accent")}
 WAITING = "The text goes on when the experiment has finished."
 
 
@@ -120,7 +121,7 @@ def _question(
         rows += prose("Press **a** to answer.", style="dim")
         style = "accent" if question is step.open_question else "dim"
     else:
-        mark, style = ("✓ ", "good") if verdict.right else ("✗ ", "bad")
+        mark, style = MARKS[verdict.right]
         if question.within is None:
             rows += prose(literally(verdict.given), mark, style, f"{style} bold")
         else:

@@ -37,9 +37,8 @@ class CourseMap(Menu):
         course = self.learner.course
         records = self.learner.records()
         done, mastered = sum(r.finished for r in records), sum(r.mastered for r in records)
-        title = "From softmax to scaling laws" if course.bundled else course.source.name
         tally = f"{done} of {len(course.ids)} lessons done"
-        return title, [(f"{tally}, {mastered} mastered" if done else tally, "dim")]
+        return course.name, [(f"{tally}, {mastered} mastered" if done else tally, "dim")]
 
     def own_keys(self) -> Iterator[Shortcut]:
         missed = sum(len(record.missed()) for record in self.learner.records())

@@ -70,7 +70,13 @@ class ExerciseScreen(EditorScreen):
         yield Shortcut("ctrl+r", self._check, hint="check")
         if faulty := self.draft.outcome and self.draft.outcome.faulty_part:
             yield Shortcut("ctrl+p", partial(self._open_earlier, faulty), hint="open that part")
-        yield Shortcut("ctrl+t", self._hint, hint="hint" if self.draft.hints_left else "solution")
+        yield Shortcut(
+            "ctrl+t",
+            self._hint,
+            hint="hint"
+            if self.draft.hints_left or not self.draft.exercise.solution
+            else "solution",
+        )
         if self.member:
             yield replace(hand_key("ctrl+g ctrl+n", self, self.member), label="^G ^N", hint="hand")
         yield from self.editing_keys()
@@ -88,6 +94,8 @@ class ExerciseScreen(EditorScreen):
 
         if self.draft.hints_left or self.draft.solution_shown:
             take()
+        elif not self.draft.exercise.solution:
+            self.say("There are no more hints. Your instructor has kept the solution back.")
         else:
             self.offer(
                 "That was the last hint.", Shortcut("y ctrl+t", take, hint="show the solution")
@@ -162,7 +170,7 @@ class ExerciseScreen(EditorScreen):
         for number, hint in enumerate(draft.hints, 1):
             title = [(f"Hint {number} of {len(draft.exercise.hints)}", "warn bold")]
             yield Section.HINT, [title, *prose_rows(hint, width, theme)]
-        if draft.solution_shown:
+        if draft.solution_shown and draft.exercise.solution:
             solution = code_rows(draft.exercise.solution, width, theme)
             yield Section.HINT, [[("Solution", "warn bold")], *solution]
         if draft.checking:

@@ -40,7 +40,8 @@ class LibraryScreen(Menu):
         codes = [code for part in self.parts if (code := self.library.code_of(part))]
         done = round(12 * len(codes) / max(len(self.parts), 1))
         bar = [(("#" if self.colours.ascii else "━") * done, "good"), ("╌" * (12 - done), "faint")]
-        words = f" {len(codes)} of {len(self.parts)} parts, {counted(sum(map(_count_lines, codes)), 'line')}"
+        lines = counted(sum(map(_count_lines, codes)), "line")
+        words = f" {len(codes)} of {len(self.parts)} parts, {lines}"
         return "Your library", [*bar, (words, "dim")]
 
     def list_region(self) -> Region:
