@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.data.examples import Examples
+from engine.data.examples import LabelledExamples
 from engine.nn import ACTIVATIONS, Network
 from engine.playground import Training, batches
 from engine.training import Diverged
@@ -29,7 +29,7 @@ class PlainDescent:
 
 def fit_assembled(
     model: Network,
-    data: Examples,
+    data: LabelledExamples,
     make_layer: Callable[..., Any],
     make_optimizer: Callable[..., Any],
     steps: int = 1000,

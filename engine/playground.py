@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.arrays import Array
-from engine.data.examples import Examples
+from engine.data.examples import LabelledExamples
 from engine.data.plane import Plane
 from engine.nn import Network, confusion, cross_entropy, linear
 from engine.optim import OPTIMIZERS
@@ -21,7 +21,7 @@ class Training:
     """A network's training so far."""
 
     model: Network
-    data: Examples
+    data: LabelledExamples
     progress: float = 0.0
     steps: list[int] = field(default_factory=list)
     loss: list[float] = field(default_factory=list)
@@ -53,7 +53,7 @@ def batches(examples: int, size: int, seed: int = 0) -> Iterator[Array]:
 
 def fit(
     model: Network,
-    data: Examples,
+    data: LabelledExamples,
     steps: int = 1000,
     batch: int = 32,
     optimiser: str = "adam",

@@ -102,7 +102,8 @@ def largest_in_family(pid: int) -> int:
         # On Linux they inherit a limit, and to look for them all the time would slow a class.
         for member in [eldest] if LINUX else [eldest, *eldest.children(recursive=True)]:
             with contextlib.suppress(psutil.Error):
-                largest = max(largest, member.memory_info().rss)
+                held = member.memory_info()  # A model's mapped file is shared, and costs nothing.
+                largest = max(largest, held.rss - getattr(held, "shared", 0))
     return largest
 
 

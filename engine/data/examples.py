@@ -8,7 +8,7 @@ from engine.arrays import Array
 
 
 @dataclass(frozen=True)
-class Examples:
+class LabelledExamples:
     x: Array  # (training examples, features)
     labels: Array  # (training examples,)
     held_x: Array  # (held-out examples, features)

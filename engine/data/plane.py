@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.data import weather
-from engine.data.examples import Examples, ZScore, split
+from engine.data.examples import LabelledExamples, ZScore, split
 
 PENGUINS = Path(__file__).with_name("penguins.csv")
 POINTS = 480
@@ -62,7 +62,7 @@ SHAPES = {"circle": circle, "xor": xor, "blobs": blobs, "spiral": spiral}
 
 
 @dataclass(frozen=True)
-class Plane(Examples):
+class Plane(LabelledExamples):
     xy: Array  # (training examples, 2): where each one lies.
     inputs: Callable[[Array], Array]  # From any points (n, 2) to their features (n, features).
     axes: tuple[str, str]

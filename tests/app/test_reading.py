@@ -106,3 +106,10 @@ def test_an_enter_after_a_digit_opens_no_prompt(opened):
 def test_typing_adds_to_a_list_and_replaces_a_number(opened):
     t = opened("one/curve").see("A ramp").press("enter", "7", "enter").see("height 7")
     t.press("down", "enter", " 64", "enter").see("got 16 32 64")
+
+
+def test_space_stops_at_a_question_that_stands_beside_its_experiment(app, tmp_path):
+    text = LESSON.replace("Afterwards.", "<!-- question id=late -->\nWhy?\n\n- [x] So\n  > Yes.")
+    folder = write_course(tmp_path / "course", one=text.replace("Yes.", "Yes.\n- [ ] No\n  > No."))
+    t = app("--lessons", folder, "one/curve", size=(120, 50)).see("your rights").press("y")
+    t.see("Why?", "Space question").press(" ").see("▸ 1 So").press("enter").see("✓ So")

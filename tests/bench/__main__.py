@@ -19,6 +19,7 @@ PARTS = {
     "screen": "keys, live curves and start-up, against a stock Textual app",
     "endurance": "a held key on a slow link, memory over an hour's keys, and kill -9",
     "training": "the engine against PyTorch, JAX and a plain loop, and with live charts",
+    "transformer": "attention and GPT-2 against PyTorch; needs the model",
     "blocks": "every block, exercise and command, at its defaults and its largest",
     "cores": "a sweep on two cores against one, from an empty cache",
     "own_data": "classify, text and fit on large files",

@@ -133,14 +133,18 @@ def test_what_is_seen_as_written_is_not_reported(text):
 
 
 @pytest.mark.parametrize("code", ['open("data.csv")', 'path = "./data.csv"', 'Path("sets") / "a"'])
-def test_a_file_beside_the_lesson_is_reported_even_from_its_folder(coin, monkeypatch, code):
+def test_a_file_beside_the_lesson_is_found_from_any_folder(coin, monkeypatch, code):
     coin.with_name("data.csv").touch()
     coin.with_name("sets").mkdir()
     text = SOUND.replace(MEAN, f"from pathlib import Path; {code}; {MEAN}")
     coin.write_text(text)
-    monkeypatch.chdir(coin.parent)
-    line = text.count("\n", 0, text.index(code)) + 1
-    assert any(p.line == line and "course's own folder" in p.message for p in problems(coin))
+    monkeypatch.chdir(coin.parent.parent)
+    assert problems(coin) == []
+
+
+def test_text_that_an_option_would_swallow_is_reported(coin):
+    coin.write_text(SOUND.replace("one time in four.\n", "one time in four.\n\n    p = 0.27\n"))
+    assert any("joins it" in problem.message for problem in problems(coin))
 
 
 def test_a_file_that_is_found_only_from_here_is_reported(coin, monkeypatch):

@@ -77,7 +77,7 @@ def test_code_can_t_read_or_write_files_or_reach_the_network(grade, handed_in, c
 def test_neither_solutions_nor_hidden_checks_are_in_its_memory(grade, handed_in, tmp_path):
     search = (
         "import gc, linecache, sys\n"
-        "places = [*gc.get_objects(), *(f.f_locals for f in [sys._getframe(n) for n in range(5)])]\n"
+        "places = [*gc.get_objects(), *(sys._getframe(n).f_locals for n in range(5))]\n"
         "texts = [v for p in places if type(p) is dict for v in p.values() if type(v) is str]\n"
         "raise ValueError([t for t in texts if 'SEC' + 'RET' in t or 'five' + ' n' in t[:99]])"
     )

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from tests.terminal import ROOT
 from tui.course.catalog import Course
-from tui.course.model import Question
+from tui.course.model import Exercise, Goal, Question
 from tui.learner.progress import Progress
 from tui.learner.store import Store
 
@@ -173,4 +173,7 @@ def test_a_version_1_file_opens_whole(path):
     shutil.copy(sample := Path(__file__).with_name("progress-1.json"), path)
     progress = Progress.of(course := Course())
     assert progress.store.entries() == json.loads(sample.read_text())["entries"]
-    assert progress.lesson(course["softmax"]).share_done() == 1
+    record = progress.lesson(lesson := course["softmax"])
+    steps = {step.id for step in lesson.steps if record.step(step.id).seen}
+    assert steps == {"tomorrow", "scores", "divide", "exponentials", "shift", "sigmoid", "yours"}
+    assert [record.count_done(kind) for kind in (Question, Goal, Exercise)] == [2, 3, 1]

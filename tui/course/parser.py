@@ -231,6 +231,9 @@ class LessonParser:
         box = re.fullmatch(r"\[([ xX])\]\s+(.+)", texts[0], re.S) if texts else None
         if not box:
             raise Mistake("An option starts with [ ] or [x].", offset)
+        kinds = [child.type for child in item.children]
+        if "code_block" in kinds or ("blockquote" in kinds and kinds[-1] != "blockquote"):
+            raise Mistake("Indented text after an option joins it. Put a sentence between.", offset)
         if len(texts) < 2:
             raise Mistake("This option needs feedback, on an indented line that starts >.", offset)
         return Option(box[2].strip(), box[1] != " ", "\n\n".join(texts[1:]))

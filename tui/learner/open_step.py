@@ -68,7 +68,7 @@ class OpenStep:
     @property
     def parts(self) -> list[Part]:
         for index, part in enumerate(self.step.parts):
-            if self._is_open(part):
+            if self.is_open(part):
                 return self.step.parts[: index + 1]
         return self.step.parts
 
@@ -151,7 +151,7 @@ class OpenStep:
 
     @property
     def open_question(self) -> Question | None:
-        return self.reopened or next(filter(self._is_open, self.step.all(Question)), None)
+        return self.reopened or next(filter(self.is_open, self.step.all(Question)), None)
 
     @property
     def unsettled(self) -> Question | None:
@@ -207,7 +207,7 @@ class OpenStep:
             return Verdict(given, False, again)
         return Verdict(given, False, f"It is {question.right.text}. {question.right.feedback}")
 
-    def _is_open(self, part: Part) -> bool:
+    def is_open(self, part: Part) -> bool:
         if not isinstance(part, Question) or part.id in self.skipped:
             return False
         return not self.record.question(part.id).answer

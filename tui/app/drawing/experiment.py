@@ -205,8 +205,6 @@ class ExperimentPanel:
         left = [("Experiment", "dim")]
         if self.alone:
             left = [(shown(self.step.step.title, self.theme), "accent bold")]
-        if author := _author(experiment):
-            left = [author]
         right: Row = []
         if experiment.running and experiment.heard_from and progress is not None:
             done = round(progress * 12)
@@ -222,6 +220,10 @@ class ExperimentPanel:
         ]
         if words := ", ".join(tag for tag, applies in tags if applies):
             right.append((f"  {words}" if right else words, "warn"))
+        if author := _author(experiment):
+            both = [*left, ("  ", ""), author]
+            fits = sum(len(text) for text, _ in both + right) + 10 <= self.width
+            left = both if self.alone and fits else [author]
         return rule(left, right, self.width)
 
     def _which_charts(self) -> str:

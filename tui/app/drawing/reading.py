@@ -127,7 +127,9 @@ def _question(
         else:
             rows += wrap([(_worked_out(verdict), f"{style} bold")], width, theme, [(mark, style)])
         rows += prose(verdict.feedback, "  ")
-    return Passage(_card("Predict", style, rows), question, focus + 1)
+    parts = step.step.parts
+    title = "Predict" if step.step.block in parts[parts.index(question) :] else "Question"
+    return Passage(_card(title, style, rows), question, focus + 1)
 
 
 def _worked_out(verdict: Verdict) -> str:

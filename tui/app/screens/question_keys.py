@@ -24,7 +24,7 @@ def question_keys(view: View, layout: StepLayout) -> Iterator[Shortcut]:
             keys, partial(step.skip, question), "skip the question", "skip" if seen else ""
         )
     if not asking and (again := step.unsettled):
-        hint = "try again" if step.verdict(again) else ""
+        hint = "try again" if step.verdict(again) else "answer" if layout.in_view(again) else ""
         yield Shortcut("a", partial(step.reopen, again), "answer the question (again)", hint)
 
 

@@ -42,11 +42,13 @@ class ReadingKeys:
             return partial(self._page, 1), "read on"
         if self.paged and step.page is Page.INTRODUCTION and not step.reopened:
             return partial(step.turn_to, Page.EXPERIMENT), "experiment"
+        if not layout.asking and not layout.alone and step.open_question:
+            return partial(step.reopen, step.open_question), "question"
         if layout.asking and step.nudged is not layout.asking:
             return self._nudge, ""
         if self.paged and step.page is Page.EXPERIMENT and step.has_explanation:
             return partial(step.turn_to, Page.EXPLANATION), "read on"
-        if layout.asking and not step.reopened:
+        if layout.asking and step.is_open(layout.asking):
             return partial(step.skip, layout.asking), ""
         return self.next_step, "next step"
 
