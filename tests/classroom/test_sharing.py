@@ -105,7 +105,7 @@ def test_only_a_solution_seen_before_the_first_pass_is_marked(room, join):
 
 def test_rankings_count_learners_and_show_only_the_lesson_s_words(room, join):
     rare, common = LESSON.all(Question)[:2]
-    for account, said in {"a": "my own words", "b": NAMED, "c": NAMED}.items():
+    for account, said in {"a": f"my own words {NAMED}", "b": NAMED, "c": NAMED}.items():
         member = join(account)
         for question, right in ((rare, account != "a"), (common, False), (common, True)):
             option = next(option for option in question.options if option.right == right)
@@ -118,7 +118,7 @@ def test_rankings_count_learners_and_show_only_the_lesson_s_words(room, join):
     assert missed == [(common, 3), (rare, 1)]
     first, second = commonest_mistakes(COURSE, reports)
     assert (first.message, first.learners, second.learners) == (NAMED, 2, 1)
-    assert "my own words" not in second.message
+    assert second.message == f"… {NAMED} …"
 
 
 def test_a_reply_reaches_one_learner_and_waits_until_it_is_read(room, join):

@@ -11,6 +11,7 @@ from tui.course.catalog import Course
 from tui.course.model import Exercise, Lesson, Question
 
 COMPUTED = "A mistake whose message is put together as the checks run."
+SHORTEST_PART = 15  # Of such a message, that says anything by itself.
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,12 @@ def commonest_mistakes(course: Course, reports: list[Report]) -> list[CommonMist
 
 
 def _own_words(reported: object, exercise: Exercise) -> str:
-    """A learner can report any text, so it is shown only if the checks have the very same."""
-    if isinstance(reported, str) and reported in _strings_in(exercise.checks):
-        return reported
-    return COMPUTED
+    """A learner can report any text, so only a string from the checks is ever shown."""
+    text, strings = str(reported)[:2000], _strings_in(exercise.checks)
+    if text in strings:
+        return text
+    parts = [string for string in strings if len(string) >= SHORTEST_PART and string in text]
+    return f"… {max(sorted(parts), key=len).strip()} …" if parts else COMPUTED
 
 
 @functools.cache

@@ -62,6 +62,10 @@ def _init(args: Namespace) -> None:
     if args.install:
         rules.install(room.learners)
         next_step = f"{INSTALLED} is written. It counts from: systemctl reload ssh"
+    elif rules.text() == installed_text():
+        if not sys.stdout.isatty():
+            print(rules.text(), end="")
+        next_step = "sshd's settings need no change."
     else:
         print(rules.text(), end="")
         next_step = "sshd hasn't been changed. To give it these settings, add --install."
