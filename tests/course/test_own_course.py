@@ -56,6 +56,7 @@ def test_consent_lapses_when_a_module_beside_the_lesson_changes(course):
     [
         (r"$\alpha x^2$", "αx²"),
         (r"$x_1 \le \mu$", "x₁≤μ"),
+        (r"$\frac{1}{n}\sum_{i=1}^{n} x_i$", "(1/n)∑ᵢ₌₁ⁿxᵢ"),
         ("costs $5 and $6", "costs$5and$6"),
         ("`$x_1$`", "`$x_1$`"),
     ],

@@ -1,9 +1,14 @@
 import json
+import os
+import shutil
 
 import pytest
 
 from tests.learner.helpers import write_course
 
+needs_sandbox = pytest.mark.skipif(
+    not shutil.which("bwrap") and "REQUIRE_SANDBOX" not in os.environ, reason="needs bubblewrap"
+)
 RIGHT = "import numpy as np\n\ndef total(xs):\n    return np.sum(xs)\n"
 LESSON = """
     ## Add

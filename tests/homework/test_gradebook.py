@@ -1,10 +1,8 @@
 import csv
 
-import pytest
+from tests.homework.conftest import RIGHT, SCALED, needs_sandbox
 
-from tests.homework.conftest import RIGHT, SCALED
-
-pytestmark = pytest.mark.unix
+pytestmark = needs_sandbox
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Homework 1 (12),Current Score

@@ -5,11 +5,11 @@ import socket
 
 import pytest
 
-from tests.homework.conftest import RIGHT, SCALED
+from tests.homework.conftest import RIGHT, SCALED, needs_sandbox
 from tui.course.catalog import BUNDLED, Course
 from tui.course.model import Exercise
 
-pytestmark = pytest.mark.unix
+pytestmark = needs_sandbox
 
 
 def test_code_is_run_again_and_no_recorded_pass_is_trusted(grade, handed_in, tmp_path):

@@ -13,6 +13,21 @@ from tui.errors import Refusal
 from tui.text import clean, spell
 
 RUNS_CODE = "This runs the course's code, without asking."
+AUDIENCES = {
+    "commands for learners": [
+        "list",
+        "test",
+        "run",
+        "export",
+        "hand-in",
+        "import",
+        "model",
+        "doctor",
+    ],
+    "for your own data and runs": ["classify", "text", "fit", "sweep", "runs"],
+    "for authors": ["new", "check"],
+    "for instructors": ["class", "grade"],
+}
 
 
 class CommandParser(argparse.ArgumentParser):
@@ -112,7 +127,10 @@ def parsers() -> dict[str, CommandParser]:
     option("--feedback", type=Path, default=Path("feedback"), metavar="FOLDER")
     command("doctor", "doctor:run", "Show what this terminal can draw, and what to change.")
 
-    listing = "".join(f"\n  {name:10}{parser.description}" for name, parser in commands.items())
+    listing = [
+        f"{who}:" + "".join(f"\n  {name:10}{_first_sentence(commands[name])}" for name in names)
+        for who, names in AUDIENCES.items()
+    ]
     app = command(
         "", "start:open_app", "Logit Lab: a terminal course from softmax to scaling laws."
     )
@@ -120,9 +138,13 @@ def parsers() -> dict[str, CommandParser]:
         "target", nargs="?", metavar="LESSON[/BLOCK]", help="default: where you left off"
     )
     app.add_argument("--version", action="version", version=f"logitlab {__version__}")
-    app.epilog = f"commands (each has its own --help):{listing}"
+    app.epilog = "\n\n".join([*listing, "Each command has its own --help."])
     app.formatter_class = argparse.RawDescriptionHelpFormatter
     return commands
+
+
+def _first_sentence(parser: CommandParser) -> str:
+    return (parser.description or "").partition(". ")[0].rstrip(".")
 
 
 def main() -> int:

@@ -1,1 +1,1 @@
-"""Lessons, their checker and the learner's progress. Nothing here knows of Textual."""
+"""Lessons and courses: reading, checking and exporting them."""

@@ -12,6 +12,9 @@ FORMULA = re.compile(
     re.S,
 )
 WORDS = ("ln", "log", "exp", "max", "min", "sin", "cos", "tanh", "arg", "det", "lim")
+GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+# On one line, 1/n x would read as 1/(n x).
+FRACTION_TIMES = rf"\\frac{GROUP}{GROUP}(?=\s*(?:[\w(]|\\(?![lg]eq?\b|neq?\b|approx|q?quad)[a-z]))"
 SPACE = "\ue000"  # The library drops real spaces.
 SYNONYMS = {"le": "\\leq", "ge": "\\geq", "ne": "\\neq", "dots": "…", "ldots": "…", "mid": "|"}
 
@@ -28,6 +31,7 @@ def with_unicode_formulas(markdown: str) -> str:
 
 def to_unicode(latex: str) -> str | None:
     latex = re.sub(r"\\(left|right|big|Big)(?![a-zA-Z])", "", latex)
+    latex = re.sub(FRACTION_TIMES, r"(\g<0>)", latex)
     latex = re.sub(
         r"\\(?:text|mathrm|operatorname)\{([^{}]*)\}",
         lambda m: "{" + m[1].replace(" ", SPACE) + "}",
@@ -41,6 +45,7 @@ def to_unicode(latex: str) -> str | None:
         text = str(_converter().convert(latex))
     except Exception:  # It has no one kind of error.
         return None
+    text = re.sub(r"\(([∑∏∫][^()]*)\)([⁰-ⁿ¹²³ᴬ-ᵡʰ-ʸ]+|\^\w|\^\([^()]*\))", r"\1\2 ", text)
     text = re.sub(r"([=≈≤≥≠<>→]|(?<=[\w)\]])[-+](?![^(]*\)))", r" \1 ", text)
     return None if "\\" in text else " ".join(text.replace(SPACE, " ").replace("-", "−").split())
 

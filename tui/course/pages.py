@@ -90,7 +90,7 @@ def _question(question: Question, answers: bool) -> str:
         elif question.within is None:
             options.append(f"<li>{text}</li>")
     listed = f"<ol>{''.join(options)}</ol>" if options else "<p>Your answer: ________</p>"
-    return f"<aside><p><b>Predict</b></p>{_prose(question.prompt)}{listed}</aside>"
+    return f"<aside><p><b>Question</b></p>{_prose(question.prompt)}{listed}</aside>"
 
 
 def _exercise(exercise: Exercise, answers: bool) -> str:
