@@ -74,8 +74,9 @@ class Law(NamedTuple):
 
 # Hoffmann et al. 2022, "Training Compute-Optimal Large Language Models", rounded as printed.
 HOFFMANN = Law(E=1.69, A=406.4, B=410.7, alpha=0.34, beta=0.28)
-# Besiroglu et al. 2024, "Chinchilla Scaling: A replication attempt": a refit of the same runs.
-BESIROGLU = Law(E=1.8172, A=477.84, B=2143.86, alpha=0.3473, beta=0.3672)
+# Besiroglu et al. 2024, "Chinchilla Scaling: A replication attempt": as published. They refitted
+# 240 of those runs, which they read off a figure.
+BESIROGLU = Law(E=1.8172, A=482.01, B=2085.43, alpha=0.3478, beta=0.3658)
 
 
 @dataclass(frozen=True)
@@ -119,12 +120,13 @@ def misses(theta: Array, x: Array, y: Array) -> tuple[Array, Array]:
 
 @np.errstate(all="ignore")  # A wild step can overflow. Its cost is then NaN, and it is refused.
 def minimise(
-    theta: Array, x: Array, y: Array, delta: float, progress: OnProgress
+    theta: Array, x: Array, y: Array, delta: float, free: Array, progress: OnProgress
 ) -> tuple[Array, Array]:
     """Many fits at once, by reweighted Levenberg–Marquardt. Returns each one's θ and Σ huber(r).
 
     Weights w = min(1, δ/|r|) turn Huber's loss into least squares, whose step solves
     (J·w·Jᵀ + λ)·step = J·w·r. The damping λ shrinks after a step that helps, and otherwise grows.
+    `free` has a 1 for each entry of θ that may move, and a 0 for one that is known.
     """
     theta = theta.copy()
     r, slopes = misses(theta, x, y)
@@ -132,6 +134,7 @@ def minimise(
     live = np.arange(len(theta))  # The fits that are still improving.
     for step in range(MOST_STEPS):
         progress(step / MOST_STEPS)
+        slopes = slopes * free[:, None]
         weighted = slopes * (delta / np.maximum(np.abs(r), delta))[:, None]
         bowl = weighted @ slopes.mT + damping[live, None, None] * np.eye(theta.shape[1])
         trial = theta[live] - np.linalg.solve(bowl, weighted @ r[..., None])[..., 0]
@@ -165,10 +168,16 @@ class Fit:
     """The law with the least Σ huber(ln predicted − ln observed): Besiroglu et al.'s method.
 
     `law` is that law and `objective` is that sum. The surface has more than one hollow, so the
-    search starts from many places.
+    search starts from many places. If the source's `floor` is known, E is held there.
     """
 
-    def __init__(self, runs: Runs, delta: float = DELTA, progress: OnProgress = quietly) -> None:
+    def __init__(
+        self,
+        runs: Runs,
+        delta: float = DELTA,
+        progress: OnProgress = quietly,
+        floor: float | None = None,
+    ) -> None:
         columns = [*runs.sizes.values(), floats(runs.loss)]
         if len(columns) < 2 or any(c.shape != (columns[-1].size,) for c in columns):
             raise ValueError("A fit needs a list of losses, and sizes with one entry for each.")
@@ -177,12 +186,16 @@ class Fit:
         count, constants = len(columns[-1]), 2 * len(columns) - 1
         if count < constants:
             raise ValueError(f"{constants} constants need {constants} runs or more, not {count}.")
-        self.runs, self.delta = runs, delta
+        if floor is not None and not 0 < floor < columns[-1].min():
+            raise ValueError(f"A floor lies above 0 and below every loss, and {floor:g} doesn't.")
+        self.runs, self.delta, self.floor = runs, delta, floor
         logs = np.log(columns)
         self.centre = logs.mean(axis=1)  # Measured from here, A and α no longer move in lockstep.
         self.logs = logs - self.centre[:, None]
 
-        guesses = starts(len(columns) - 1)
+        guesses, self.free = starts(len(columns) - 1), np.ones(constants)
+        if floor is not None:
+            guesses[:, 0], self.free[0] = np.log(floor) - self.centre[-1], 0
         some = np.random.default_rng(0).permutation(count)[:SAMPLE]
         found, costs = self.refit(guesses, np.tile(some, (len(guesses), 1)))
         # The best hollow for a sample needn't be the best for all, so try a few where that's cheap.
@@ -197,7 +210,7 @@ class Fit:
     ) -> tuple[Array, Array]:
         """Improve each row of θ on the runs that its row of `picks` (fits, runs) names."""
         chosen = self.logs[:, picks].swapaxes(0, 1)
-        return minimise(theta, chosen[:, :-1], chosen[:, -1], self.delta, progress)
+        return minimise(theta, chosen[:, :-1], chosen[:, -1], self.delta, self.free, progress)
 
     def as_law(self, theta: Array) -> Law:
         """θ, back in the runs' own units."""
@@ -208,7 +221,7 @@ class Fit:
             zip(self.runs.sizes, zip(scales, exponents.tolist(), strict=True), strict=True)
         )
         (A, alpha), (B, beta) = (terms.get(name, (0.0, 0.0)) for name in self.runs.labels)
-        return Law(E, A, B, alpha, beta)
+        return Law(self.floor or E, A, B, alpha, beta)
 
     def bootstrap(self, repeats: int = 200, seed: int = 0) -> list[Law]:
         """The laws of `repeats` tables, each drawn from the runs with replacement.
@@ -221,8 +234,9 @@ class Fit:
         return [self.as_law(theta) for theta in found]
 
     def interval(self, value: float, redrawn: list[float]) -> tuple[float, float]:
-        """The range that holds `value`, and the middle 95% of what the bootstrap's laws make it.
+        """The range that holds `value`, and what all but the outermost bootstrap laws make it.
 
+        It shows the runs' scatter but not the formula's error, so it promises no rate of success.
         A fit to m of the n runs strays √(n/m) times too far, so the ends are pulled in by that.
         """
         ends = np.percentile(redrawn, [2.5, 97.5], method="nearest")

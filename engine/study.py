@@ -35,7 +35,7 @@ class Undetermined(ValueError):
 
 
 class Forecast(NamedTuple):
-    """A predicted loss. low and high are its 95% interval, or None if the runs can't give one."""
+    """A predicted loss. low and high are the bootstrap's range, or None if there is none."""
 
     params: float | None
     tokens: float | None
@@ -49,9 +49,12 @@ class Study:
     """All that a table of runs can tell: `law`, its `constants`, their `intervals`, and `doubts`.
 
     `laws` holds the bootstrap's laws. It is empty when the runs are too few to be resampled.
+    Given the source's `floor`, E is held there, so that no forecast or range goes below it.
     """
 
-    def __init__(self, runs: Runs, progress: OnProgress = quietly) -> None:
+    def __init__(
+        self, runs: Runs, progress: OnProgress = quietly, floor: float | None = None
+    ) -> None:
         self.runs, self.doubts = separable(runs)
         sizes = self.runs.sizes
         unknowns, different = 1 + 2 * len(sizes), count_different(*sizes.values())
@@ -60,7 +63,7 @@ class Study:
                 f"A law's {unknowns} constants need at least {unknowns} runs of different sizes, "
                 f"and there are {different}."
             )
-        self.fit = fit = Fit(self.runs, progress=progress)
+        self.fit = fit = Fit(self.runs, progress=progress, floor=floor)
         self.law, self.objective = fit.law, fit.objective
         self.sizes = [np.ones(1) if s is None else s for s in (self.runs.params, self.runs.tokens)]
         self.predicted = self.law.loss(*self.sizes)
@@ -136,8 +139,11 @@ class Study:
         params, tokens = map(float, self.best_sizes(np.array(amount)))
         return self.predict(params, tokens) if params > 0 else None
 
-    def predict(self, params: float, tokens: float) -> Forecast:
-        """The loss of one run, and how far it lies outside those that were fitted."""
+    def predict(self, params: float, tokens: float, floor: float = 0.0) -> Forecast:
+        """The loss of one run, and how far it lies outside those that were fitted.
+
+        A fitted E can lie under the source's true `floor`, so the forecast is cut off there.
+        """
         known = self.runs.params is not None, self.runs.tokens is not None
         wanted = [size for size, used in zip((params, tokens), known, strict=True) if used]
         reaches = {
@@ -146,8 +152,8 @@ class Study:
         }
         if all(known):
             reaches["compute"] = beyond(float(compute(params, tokens)), self.scale[1])
-        loss = float(self.law.loss(params, tokens))
-        redrawn = [float(law.loss(params, tokens)) for law in self.laws]
+        loss = max(floor, float(self.law.loss(params, tokens)))
+        redrawn = [max(floor, float(law.loss(params, tokens))) for law in self.laws]
         low, high = self.fit.interval(loss, redrawn) if redrawn else (None, None)
         sizes = params if known[0] else None, tokens if known[1] else None
         return Forecast(*sizes, loss, low, high, reaches)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine.data import names
+from engine.data import names, towns
 from engine.language import BATCH, LanguageModel, held_out_loss, learn, parameter_count
 from engine.scaling import Law, Runs, affordable, compute, short
 
@@ -17,13 +17,14 @@ class Run:
 
     `loss` is its held-out loss, and is NaN until `train` has finished. `curve` grows meanwhile:
     the shares of the budget spent, and the mean loss on the fresh batches since the last share.
-    The budget, the width and the seed decide all of it.
+    The budget, the width, the seed and the town decide all of it. With no town, it learns the
+    names of the whole United States.
     """
 
     model: LanguageModel  # From the start of `train`.
 
-    def __init__(self, budget: float, width: int, seed: int = 0) -> None:
-        self.budget, self.width, self.seed = budget, width, seed
+    def __init__(self, budget: float, width: int, seed: int = 0, town: int | None = None) -> None:
+        self.budget, self.width, self.seed, self.town = budget, width, seed, town
         self.params = parameter_count(width)
         self.tokens = float(affordable(budget, self.params))
         if not self.tokens >= BATCH:
@@ -40,6 +41,11 @@ class Run:
         return cls(float(compute(parameter_count(width), tokens)), width, seed)
 
     @property
+    def source(self) -> names.Names:
+        """What it is trained and tested on."""
+        return names.load() if self.town is None else towns.load(self.town)
+
+    @property
     def effort(self) -> float:
         """In proportion to its time. Calling NumPy costs as much as 30,000 parameters would."""
         return self.tokens * (self.params + 30_000)
@@ -49,7 +55,7 @@ class Run:
         self.model = model = LanguageModel(self.width, seed=self.seed)
         self.take_curve(([], []))
         yield 0.0
-        source, steps, recent = names.load(), round(self.tokens / BATCH), []
+        source, steps, recent = self.source, round(self.tokens / BATCH), []
         for seen, loss in learn(model, source, self.tokens, self.seed, reports=steps):
             recent.append(loss)
             if len(recent) > steps / 40:

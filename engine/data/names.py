@@ -26,7 +26,8 @@ class Names:
 
     alphabet = ALPHABET
 
-    def __init__(self, names: Array, births: Array) -> None:
+    def __init__(self, names: Array, births: Array, name: str = "names") -> None:
+        self.name = name  # What a list of runs calls this source.
         order = np.argsort(-births, kind="stable")
         self.names, self.births = names[order], births[order]  # The commonest comes first.
         self.lengths = np.strings.str_len(self.names) + 1  # In tokens, so with the end mark.

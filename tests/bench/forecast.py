@@ -2,49 +2,49 @@
 
 For each seed this trains the standard sweep, fits the law, picks a model for a multiple of the
 sweep's largest budget, and trains that. It draws ten seeds at random, unless some are given:
-OPENBLAS_NUM_THREADS=1 python -m tests.bench.forecast SEED...
+OPENBLAS_NUM_THREADS=1 python -m tests.bench.forecast [--times 100] SEED...
 """
 
 import random
-import sys
+from argparse import ArgumentParser
 from statistics import median
-from time import process_time
 
+from engine.data import names
 from engine.scaling import Fit
+from engine.study import Study
 from engine.sweep import Run, best_width, standard_sweep
+from tests.bench.losses import finish
 
 UNTUNED = range(100, 10_000)  # The sweep's design was chosen on seeds 0 to 11.
 
 
-def finish(work):
-    started = process_time()
-    for _ in work.train():
-        pass
-    return process_time() - started
-
-
-def run(seeds=()):
-    errors = {10: [], 100: []}
-    print("seed  times  width  predicted  actual   error  sweep s  run s")
+def run(seeds=(), times=10):
+    floor, errors, trims, held = names.load().floor, [], [], 0
+    print("seed  width  predicted     low    high  actual   error")
     for seed in seeds or sorted(random.sample(UNTUNED, 10)):
         sweep = standard_sweep(seed)
-        sweep_seconds = finish(sweep)
-        law = Fit(sweep.results()).law
-        for times in errors:
-            budget = times * max(sweep.budgets)
-            large = Run(budget, best_width(law, budget), seed)
-            predicted = law.loss(large.params, large.tokens)
-            run_seconds = finish(large)
-            errors[times].append(predicted / large.loss - 1)
-            print(
-                f"{seed:4}  {times:5}  {large.width:5}  {predicted:9.4f}  {large.loss:6.4f}  "
-                f"{errors[times][-1]:+6.2%}  {sweep_seconds:7.1f}  {run_seconds:5.1f}",
-                flush=True,
-            )
-    for times, found in errors.items():
-        sizes = [abs(error) for error in found]
-        print(f"At {times} times: median error {median(sizes):.2%}, worst {max(sizes):.2%}")
+        finish(*sweep.runs)
+        study, budget = Study(sweep.results()), times * max(sweep.budgets)
+        large = Run(budget, best_width(study.law, budget), seed)
+        guess = study.predict(large.params, large.tokens, floor)
+        finish(large)
+        errors.append(guess.loss / large.loss - 1)
+        gloomy = Fit(study.runs, floor=floor).law.loss(large.params, large.tokens)
+        trims.append((gloomy - large.loss) / (gloomy - floor))
+        held += guess.low <= large.loss <= guess.high
+        print(
+            f"{seed:4}  {large.width:5}  {guess.loss:9.4f}  {guess.low:.4f}  {guess.high:.4f}  "
+            f"{large.loss:.4f}  {errors[-1]:+6.2%}",
+            flush=True,
+        )
+    sizes = [abs(error) for error in errors]
+    print(f"Median error {median(sizes):.2%}, worst {max(sizes):.2%}")
+    print(f"With E held at the floor, the forecast needs a median trim of {median(trims):.0%}")
+    print(f"The bootstrap's range held {held} of {len(errors)} results")
 
 
 if __name__ == "__main__":
-    run([*map(int, sys.argv[1:])])
+    parser = ArgumentParser()
+    parser.add_argument("seeds", nargs="*", type=int)
+    parser.add_argument("--times", type=int, default=10)
+    run(**vars(parser.parse_args()))

@@ -9,6 +9,7 @@ from tests.course import (
     answers,
     answers_gradients,
     answers_language,
+    answers_scaling,
     answers_softmax,
     answers_training,
 )
@@ -24,10 +25,18 @@ from tui.lab.results import same
 
 RIGHT = answers.RIGHT | answers_gradients.RIGHT | answers_language.RIGHT | answers_training.RIGHT
 WRONG = answers.WRONG | answers_gradients.WRONG | answers_language.WRONG | answers_training.WRONG
+RIGHT |= answers_scaling.RIGHT
+WRONG |= answers_scaling.WRONG
 RIGHT |= answers_softmax.RIGHT
 WRONG |= answers_softmax.WRONG
 STEPS = {step.exercise.id: step for lesson in Course() for step in lesson.steps if step.exercise}
-SLOW_BLOCKS = {"best-temperature", "interval", "write-generate", "forecaster"}  # These train first.
+SLOW_BLOCKS = {
+    "best-temperature",
+    "interval",
+    "write-generate",
+    "fit-law",
+    "forecaster",
+}  # These train first.
 SLOW_BLOCKS.add("next-token-model")
 SEEDS = range(100, 108)
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -35,7 +35,7 @@ def grid(law=BESIROGLU, noise=0.0, seed=0):
 
 def test_twenty_tokens_a_parameter_follows_from_the_refit_alone():
     assert HOFFMANN.tokens_per_parameter(5.76e23) == pytest.approx(92.6, abs=0.05)
-    assert BESIROGLU.tokens_per_parameter(5.76e23) == pytest.approx(17.9, abs=0.05)
+    assert BESIROGLU.tokens_per_parameter(5.76e23) == pytest.approx(18.4, abs=0.05)
 
 
 def test_compute_is_six_flop_for_each_parameter_and_token():

@@ -117,3 +117,22 @@ def test_with_many_scattered_runs_the_interval_lies_around_the_forecast(seed):
     runs.loss[:] += rng.choice([0, 1], 1911)  # Two kinds of run, which no one law fits.
     guess = Study(runs).forecast(1e24)
     assert guess.loss / 2 < guess.low < guess.loss < guess.high
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_forecast_or_range_goes_below_a_known_floor(seed):
+    runs = simulate(BESIROGLU, SIZES[:, None], 20 * SIZES, 0.01, seed)
+    free, floor = Study(runs), BESIROGLU.E + 0.1
+    assert free.predict(1e15, 1e16).low < floor
+    assert free.predict(1e15, 1e16, floor).low == floor
+    held = Study(runs, floor=floor)
+    assert held.intervals["E"] == (floor, floor)
+    assert held.predict(1e15, 1e16).low >= floor
+
+
+def test_a_fit_held_at_the_true_floor_finds_the_other_constants():
+    runs = simulate(BESIROGLU, SIZES[:, None], 20 * SIZES)
+    assert Study(runs, floor=BESIROGLU.E).law == pytest.approx(BESIROGLU, rel=1e-3)
+    assert Study(runs, floor=1.5).typical_miss > 1e-4
+    with pytest.raises(ValueError, match="below every loss"):
+        Study(runs, floor=9)

@@ -59,7 +59,7 @@ def summary(study: Study, amount: float) -> str:
         return verdict(study)
     words = f"At {short(amount)} {study.scale[0]}: a loss of {guess.loss:.4g}"
     if guess.low is not None:
-        words += f" ({guess.low:.4g} to {guess.high:.4g})"
+        words += f" (refits give {guess.low:.4g} to {guess.high:.4g})"
     if guess.params and guess.tokens:
         words += f", with {short(guess.params)} parameters and {short(guess.tokens)} tokens"
     return f"{verdict(study)} {words}. {warning(guess)}".strip()
