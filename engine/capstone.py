@@ -1,4 +1,4 @@
-"""The rules of the last lesson: what practice runs cost, and how a forecast is scored."""
+"""The rules of the capstone: what practice runs cost, and how a forecast is scored."""
 
 import re
 
@@ -10,9 +10,10 @@ from engine.scaling import short
 from engine.study import Study, Undetermined
 from engine.sweep import Run, Sweep
 
-ALLOWANCE = 5e10  # FLOP, for all of the practice runs together.
-FINAL = 10 * ALLOWANCE
-PRICES = (1e9, 3e9, 1e10)
+ALLOWANCE = 2e11  # FLOP, for all of the practice runs together.
+FINAL = 5e11
+FINAL_WIDTHS = (96, 128, 192, 256, 384, 512, 768, 1024)
+PRICES = (3e9, 1e10, 3e10)  # Cheaper runs end too soon to follow the same law as the final one.
 NARROWEST, WIDEST = 16, 512
 MISS = 10  # A miss costs 2 / (1 − 0.8) times its size, so an 80% interval scores best.
 
@@ -21,7 +22,7 @@ class AgainstTheRules(ValueError):
     """A plan or a forecast that can't be accepted. The message says what to change."""
 
 
-def buy(*orders: str) -> Sweep:
+def buy(*orders: str, allowance: float = ALLOWANCE) -> Sweep:
     """A sweep from the widths typed for each of PRICES, such as buy("16 32 64", "48", "")."""
     runs = [
         Run(price, width)
@@ -29,10 +30,10 @@ def buy(*orders: str) -> Sweep:
         for width in read_widths(typed)
     ]
     sweep = Sweep(runs)
-    if sweep.cost > ALLOWANCE:
+    if sweep.cost > allowance:
         raise AgainstTheRules(
-            f"These runs cost {short(sweep.cost)} FLOP, and you have {short(ALLOWANCE)}. "
-            f"Nothing was trained. Drop runs worth {short(sweep.cost - ALLOWANCE)} or more."
+            f"These runs cost {short(sweep.cost)} FLOP, and you have {short(allowance)}. "
+            f"Nothing was trained. Drop runs worth {short(sweep.cost - allowance)} or more."
         )
     return sweep
 
@@ -50,19 +51,27 @@ def read_widths(typed: str) -> set[int]:
 
 
 def plausible_laws(sweep: Sweep) -> Array:
-    """The bootstrap's laws for a finished sweep: a row of (E, A, B, α, β) for each."""
+    """The bootstrap's laws for a finished sweep: a row of (E, A, B, α, β) for each.
+
+    E is the floor of the runs' source, which is known.
+    """
     if len({run.width for run in sweep.runs}) < 3:
         raise Undetermined("A valley has two walls and a bottom. Try three widths or more.")
     if len(sweep.budgets) < 2:
         raise Undetermined("One price can't show how the bottom moves. Buy runs at another too.")
     if len(sweep.runs) < 6:
-        raise Undetermined("The law has five constants. Buy six runs or more.")
-    study = Study(sweep.results())
+        raise Undetermined("A law needs more runs than it has constants. Buy six runs or more.")
+    study = Study(sweep.results(), floor=sweep.runs[0].source.floor)
     if not study.laws or len(study.runs.sizes) < 2:
         raise Undetermined(
             "These runs can't tell size from data. Buy several widths at each of two prices."
         )
     return np.array(study.laws)
+
+
+def trimmed(losses: ArrayLike, floor: float, trim: float) -> Array:
+    """floor + (1 − trim) · (loss − floor): the losses, less a share of their excess."""
+    return floor + (1 - trim) * (floats(losses) - floor)
 
 
 def review(sweep: Sweep) -> str:
@@ -79,7 +88,7 @@ def review(sweep: Sweep) -> str:
                 f"The valley at {short(winner.budget)} has a wall missing, so its bottom is "
                 f"unknown. Try a model {side} than {winner.width} there."
             )
-    return "Every valley has both of its walls. Write your plan down: the next step needs it."
+    return "Every valley has both of its walls."
 
 
 def penalties(low: float, high: float, actual: ArrayLike, floor: float) -> dict[str, Array]:

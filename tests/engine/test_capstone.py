@@ -12,11 +12,12 @@ from engine.capstone import (
     points_for,
     review,
 )
+from engine.data import names
 from engine.language import parameter_count
 from engine.scaling import Law
 from engine.study import Undetermined
 
-LAW = Law(1.05, 50, 200, 0.57, 0.59)
+LAW = Law(names.load().floor, 50, 200, 0.57, 0.59)
 
 
 def pretend(*orders):
@@ -38,9 +39,9 @@ def test_each_list_is_bought_at_its_own_price_and_a_repeat_is_bought_once():
 
 
 def test_the_allowance_can_be_spent_but_not_overspent():
-    assert buy("", "", "16 32, 64,128 256").cost == ALLOWANCE
-    with pytest.raises(AgainstTheRules, match=r"cost 5\.1e10 FLOP, and you have 5e10"):
-        buy("16", "", "16 32 64 128 256")
+    assert buy("", "16 32", "16 32, 64,128 256 512").cost == ALLOWANCE
+    with pytest.raises(AgainstTheRules, match=r"cost 2\.03e11 FLOP, and you have 2e11"):
+        buy("16", "16 32", "16 32 64 128 256 512")
 
 
 @pytest.mark.parametrize("typed", ["8", "1000", "wide", "32.5", "-16", "²", "9" * 5000], ids=len)
@@ -66,7 +67,7 @@ def test_a_plan_that_gives_no_laws_is_told_what_it_lacks(plan, advice):
 
 @pytest.mark.parametrize(
     ("middling", "advice"),
-    [("192 256 384", "narrower than 192"), ("16 20 24", "wider than 24"), ("24 64 256", "both")],
+    [("256 384 512", "narrower than 256"), ("16 20 24", "wider than 24"), ("24 64 256", "both")],
 )
 def test_the_review_finds_a_missing_wall(middling, advice):
     assert advice in review(pretend("16 48 192", middling, ""))

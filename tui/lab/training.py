@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from engine.data import names
 from engine.data.tokens import Source
 from engine.language import LanguageModel, held_out_loss
 from engine.sweep import Run
@@ -15,7 +14,6 @@ from tui.lab.keeping import Keeper
 if TYPE_CHECKING:
     from tui.lab.pool import Pool
 
-NAMES = "names"
 CURVE_POINTS = 40
 
 Curve = list[tuple[float, float]]
@@ -72,7 +70,7 @@ class Trainer:
     ) -> None:
         """List a model that a block trained itself. `curve` has (tokens seen, loss), to its end."""
         points = [(float(tokens), float(loss)) for tokens, loss in curve]
-        dataset = NAMES if isinstance(source, names.Names) else getattr(source, "name", "a text")
+        dataset = getattr(source, "name", "a text")
         loss = held_out_loss(model, source)
         self.keeper.store(_model_key(model), model)
         self._list(model, points[-1][0], seed, loss, points, (dataset, path, encoding))
@@ -93,7 +91,8 @@ class Trainer:
                     yield run, share
 
     def _key(self, run: Run) -> str:
-        return self.keeper.key(type(run), float(run.budget), int(run.width), int(run.seed))
+        settings = float(run.budget), int(run.width), int(run.seed), run.town
+        return self.keeper.key(type(run), *settings)
 
     def _recall(self, run: Run) -> bool:
         if kept := self.keeper.find(self._key(run)):
@@ -110,7 +109,7 @@ class Trainer:
 
     def _list_run(self, run: Run) -> None:
         curve = [(share * run.tokens, loss) for share, loss in zip(*run.curve, strict=True)]
-        self._list(run.model, run.tokens, run.seed, run.loss, curve, (NAMES, "", ""))
+        self._list(run.model, run.tokens, run.seed, run.loss, curve, (run.source.name, "", ""))
 
     def _list(
         self,
