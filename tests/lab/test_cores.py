@@ -94,11 +94,11 @@ def test_cancelling_stops_every_process(any_system):
     assert min(working(scenario, allowance=Allowance(cores=2)).frame.values["losses"]) > 0
 
 
-def test_a_killed_process_of_the_pool_is_reported():
+def test_a_killed_process_of_the_pool_is_reported(any_system):
     async def scenario(worker):
         def kill(frame):
             if frame.progress > 0 and not killed:
-                killed.append(psutil.Process(frame.values["pool"][0]).kill())
+                killed.append(psutil.Process(frame.values["pool"][-1]).kill())
 
         killed = []
         return await worker.finish(BlockJob(SWEEP.format(ENDLESS)), kill)

@@ -86,8 +86,14 @@ def local_pool(cores: int) -> Iterator[Pool]:
     os.environ["PYTHONSAFEPATH"] = "1"  # Or a new Python would import the learner's random.py.
     others, inbox = set(multiprocessing.active_children()), context.SimpleQueue()
     executor: Any = ProcessPoolExecutor(cores, context, _join_pool, (inbox,))
+
+    def look_after() -> None:
+        """Without fork, the executor may not be watching the process that it started last."""
+        if not all(process.is_alive() for process in list(executor._processes.values())):
+            raise BrokenProcessPool
+
     try:
-        yield Pool(executor.submit, _report, inbox)
+        yield Pool(executor.submit, _report, inbox, look_after)
     except BrokenProcessPool:
         raise Refusal("A process of the sweep was killed. Its finished runs are kept.") from None
     finally:
