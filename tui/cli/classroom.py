@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tui import system
 from tui.classroom.folder import DESK, ClassFolder
-from tui.cli.allowance import NEEDS_LINUX
 from tui.cli.start import open_app, take_terminal
+from tui.cli.work import NEEDS_LINUX
 from tui.errors import Refusal
 from tui.files import csv_text
 from tui.text import one_line

@@ -11,8 +11,8 @@ from tui.charts.cells import wrap
 from tui.charts.figures import Frame, Table
 from tui.charts.printing import output_theme, print_frame, print_rows
 from tui.charts.tables import table_rows
-from tui.cli.allowance import allowance_for
 from tui.cli.output import print_json, print_notices, show_status
+from tui.cli.work import Work
 from tui.course.catalog import Course
 from tui.course.library import with_library
 from tui.course.model import Exercise, Question
@@ -21,15 +21,13 @@ from tui.files import csv_text
 from tui.lab.jobs import Allowance, BlockJob, Outcome, Reuse
 from tui.lab.worker import Worker
 from tui.learner.drafts import ExerciseDraft, read_code
-from tui.learner.learner import Learner
-from tui.learner.progress import Progress
 from tui.learner.runs import RunList
 from tui.text import counted
 
 
 def list_lessons(args: Namespace) -> None:
-    course = Course(args.lessons)
-    progress = Progress.of(course)
+    work = Work(args)
+    course, progress = work.course, work.progress
     lessons = [
         {
             "id": lesson.id,
@@ -55,13 +53,13 @@ def list_lessons(args: Namespace) -> None:
 
 
 def list_runs(args: Namespace) -> None:
-    runs = RunList()
+    runs = Work(args).runs
     print_notices(runs.store.take_notices())
     sys.stdout.buffer.write(csv_text(runs.table()).encode())
 
 
 def run(args: Namespace) -> None:
-    outcome = run_block(Course(args.lessons), args.target, args.set, args)
+    outcome = run_block(Work(args).course, args.target, args.set, args)
     if not args.json:
         print_frame(outcome.frame, output_theme(args.ascii))
     if failure := outcome.failure:
@@ -83,12 +81,13 @@ def run_block(course: Course, target: str, assignments: list[str], args: Namespa
     if index is None or settings is None:
         blocks = ", ".join(f"{lesson.id}/{s.block.id}" for s in lesson.steps if s.block)
         raise Refusal(f"Name a block to run. This lesson has: {blocks or 'none'}.")
-    runs = RunList()
+    work = Work(args)
+    runs = work.runs
     step = lesson.steps[index]
     job = with_library(runs.given_to(step.experiment(settings)), course, lesson, step)
     job = replace(job, fresh=args.fresh)
     try:
-        return asyncio.run(_finish(job, allowance_for(args), runs))
+        return asyncio.run(_finish(job, work.allowance, runs))
     finally:
         show_status("")
         runs.store.save()
@@ -109,7 +108,7 @@ async def _finish(job: BlockJob, allowance: Allowance, runs: RunList) -> Outcome
 
 
 def test(args: Namespace) -> int:
-    learner = Learner(Course(args.lessons), Worker(), asked_to_run=True)
+    learner = Work(args).learner(Worker())
     lesson, index = learner.course.locate(args.target)
     steps = lesson.steps if index is None else [lesson.steps[index]]
     if len(steps := [step for step in steps if step.exercise]) != 1:

@@ -4,8 +4,8 @@ import asyncio
 import shutil
 from argparse import Namespace
 
-from tui.cli.allowance import allowance_for
 from tui.cli.output import show_status
+from tui.cli.work import Work
 from tui.course import pages
 from tui.course.catalog import Course
 from tui.course.companions import named_companions
@@ -25,14 +25,19 @@ from tui.text import counted, one_line
 
 
 def run(args: Namespace) -> None:
-    course = Course(args.lessons)
-    if args.what != "code" and (problems := [p for lesson in course for p in lesson.problems]):
+    course = Work(args).course
+    if args.what == "code":
+        export_code(args)
+    elif problems := [problem for lesson in course for problem in lesson.problems]:
         raise Refusal(str(problems[0]))
-    {"code": export_code, "html": export_pages, "course": export_handout}[args.what](course, args)
+    elif args.what == "html":
+        export_pages(course, args)
+    else:
+        export_handout(course, args)
 
 
-def export_code(course: Course, args: Namespace) -> None:
-    learner = Learner(course, Worker(), asked_to_run=True)
+def export_code(args: Namespace) -> None:
+    learner = Work(args).learner(Worker())
     own, parts = asyncio.run(_write_project(learner, args)), len(learner.library.parts())
     print(one_line(f"Wrote {args.folder}. Of its {parts} parts, {own} are yours."))
     if (args.folder / "train.py").exists():
@@ -53,7 +58,7 @@ async def _write_project(learner: Learner, args: Namespace) -> int:
 def export_pages(course: Course, args: Namespace) -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     for lesson in course.with_primers():
-        outcomes = asyncio.run(_at_defaults(course, lesson, Worker(allowance_for(args))))
+        outcomes = asyncio.run(_at_defaults(course, lesson, Worker(Work(args).allowance)))
         page = pages.lesson_page(course, lesson, outcomes, args.answers)
         (args.folder / pages.file_name(lesson)).write_text(page, encoding="utf-8")
     index = args.folder / "index.html"

@@ -9,6 +9,7 @@ from pathlib import Path
 from tui import system
 from tui.classroom.folder import CLASS_FILE, ClassFolder, Person
 from tui.cli.output import print_json, print_notices, show_status
+from tui.cli.work import Work
 from tui.course.catalog import Course
 from tui.course.model import Exercise
 from tui.errors import Refusal
@@ -19,8 +20,6 @@ from tui.homework.marking import Marked, Marker
 from tui.homework.merging import Merge, portable
 from tui.homework.submission import Submission, from_class, from_file, read_submission
 from tui.learner.folders import state_folder
-from tui.learner.progress import Progress
-from tui.learner.runs import RunList
 from tui.learner.store import Store
 from tui.text import counted, one_line
 
@@ -28,16 +27,16 @@ from tui.text import counted, one_line
 def hand_in(args: Namespace) -> None:
     if args.file.exists() and from_file(args.file).problem:
         raise Refusal(f"{args.file} holds something else, and was left. Choose another name.")
-    course, known = Course(args.lessons), Store(state_folder() / "person.json", "name")
+    work, known = Work(args), Store(state_folder() / "person.json", "name")
     for key, typed in {"name": args.name, "id": args.id}.items():
         if typed is not None:
             known.set(key, typed)
     known.save()
     person = Person(str(known.get("name") or getpass.getuser()), str(known.get("id") or ""))
-    progress, runs = Progress.of(course), RunList().store
-    work = Submission("", person, entries=portable(progress.store.entries()), runs=runs.entries())
+    course, progress, runs = work.course, work.progress, work.runs.store
+    mine = Submission("", person, entries=portable(progress.store.entries()), runs=runs.entries())
     print_notices(known.take_notices() + progress.store.take_notices() + runs.take_notices())
-    replace_file(args.file, work.as_text(course.name))
+    replace_file(args.file, mine.as_text(course.name))
     passed = sum(progress.lesson(lesson).count_done(Exercise) for lesson in course)
     total = counted(sum(len(lesson.all(Exercise)) for lesson in course), "exercise")
     who = f"{person.name} ({person.student_id})" if person.student_id else person.name
@@ -47,19 +46,19 @@ def hand_in(args: Namespace) -> None:
 
 
 def import_work(args: Namespace) -> None:
-    work, runs = read_submission(args.file), RunList().store
-    store = Progress.of(Course(args.lessons)).store
+    theirs, work = read_submission(args.file), Work(args)
+    store, runs = work.progress.store, work.runs.store
     store.refresh()
-    merge = Merge(store, work.entries)
+    merge = Merge(store, theirs.entries)
     merge.run()
-    for key, run in work.runs.items():
+    for key, run in theirs.runs.items():
         runs.set(key, runs.get(key) or run)
     for changed in (store, runs):
         changed.save()
         print_notices(changed.take_notices())
     if store.unsaved or runs.unsaved:
         raise Refusal(f"The import couldn't be saved. Keep {args.file}, and try again.")
-    print(one_line(f"Imported {work.learner}'s work: {counted(merge.changed, 'change')}."))
+    print(one_line(f"Imported {theirs.learner}'s work: {counted(merge.changed, 'change')}."))
     for path in merge.kept:
         print(one_line(f"The two sides differed. The other version is kept in {path}"))
 

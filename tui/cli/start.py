@@ -42,22 +42,17 @@ def open_app(args: Namespace) -> int:
 
 
 def _open(args: Namespace, launch: Launch) -> int:
-    from tui.classroom.folder import ClassFolder
-    from tui.classroom.member import ClassMember, class_progress
-    from tui.cli.allowance import allowance_for
-    from tui.course.catalog import Course
+    from tui.classroom.member import ClassMember
+    from tui.cli.work import Work
     from tui.lab.worker import Worker
-    from tui.learner.learner import Learner
 
-    allowance = allowance_for(args)
-    room = ClassFolder.open(args.classroom) if args.classroom else None
-    course = Course(args.lessons or (room.course_folder if room else None))
+    work = Work(args)
+    course, room = work.course, work.room
     if args.set and not args.target:
         raise Refusal("--set needs a block to set, as in: temperature/bars --set temperature=2")
     opening = course.opening(args.target, args.set) if args.target else None
     theme = take_terminal(args.ascii, "logitlab run LESSON/BLOCK, such as run temperature/bars")
-    progress = class_progress(room, course) if room else None
-    learner = Learner(course, Worker(allowance, launch), progress=progress)
+    learner = work.learner(Worker(work.allowance, launch), asked_to_run=False)
     member = ClassMember(room, learner.progress) if room else None
 
     from tui.app.course_app import LogitLab

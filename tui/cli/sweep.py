@@ -11,13 +11,12 @@ from tui import system
 from tui.charts.figures import Table
 from tui.charts.printing import output_theme, print_rows
 from tui.charts.tables import table_rows
-from tui.cli.allowance import allowance_for
 from tui.cli.output import print_json, print_notices, show_status
+from tui.cli.work import Work
 from tui.errors import Refusal
 from tui.importing.numerals import read_number
 from tui.lab.jobs import TrainedRun
 from tui.lab.launch import ONE_THREAD
-from tui.learner.runs import RunList
 from tui.text import counted
 
 LEAST_BUDGET, MOST_BUDGET, MOST_BUDGETS = 1e7, 1e14, 20
@@ -36,7 +35,8 @@ def run(args: Namespace) -> None:
     from tui.lab.training import Trainer
 
     sweep = standard_sweep(args.seed, budgets or BUDGETS)
-    allowance, run_list = allowance_for(args), RunList()
+    work = Work(args)
+    allowance, run_list = work.allowance, work.runs
 
     def record(finished: TrainedRun) -> None:
         run_list.add(finished)

@@ -28,13 +28,14 @@ class Learner:
         worker: Worker,
         asked_to_run: bool = False,
         progress: Progress | None = None,
+        runs: RunList | None = None,
     ) -> None:
         """`asked_to_run` is for a command whose whole purpose is to run the course's code.
 
-        `progress` is a class's. Without one, it is the course's own.
+        `progress` and `runs` can be a class's. By default they are the learner's own.
         """
         self.course, self.worker = course, worker
-        self.progress, self.runs = progress or Progress.of(course), RunList()
+        self.progress, self.runs = progress or Progress.of(course), runs or RunList()
         self.stores = self.progress.store, self.runs.store
         self.step: OpenStep | None = None
         self.on_news: Callable[[], None] = lambda: None

@@ -22,8 +22,9 @@ show(written=sample(run, model, source, {seed}))
 
 
 class RunList:
-    def __init__(self) -> None:
-        self.store = Store(state_folder() / "runs.json", "list of runs")
+    def __init__(self, class_id: str = "") -> None:
+        name = f"runs-{class_id}.json" if class_id else "runs.json"
+        self.store = Store(state_folder() / name, "list of runs")
 
     def add(self, run: TrainedRun) -> None:
         """The same run, trained again, is listed once."""
