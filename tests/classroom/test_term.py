@@ -10,6 +10,7 @@ import pytest
 
 from tests.classroom.host import LOGITLAB, TEACHER, Host
 from tests.classroom.people import asks_for_a_shell, export, open_exercise, pass_softmax, passes
+from tests.homework.conftest import needs_sandbox
 from tests.terminal import ROOT, Terminal
 from tui.classroom import accounts
 from tui.errors import Refusal
@@ -197,3 +198,32 @@ def test_the_instructor_can_tell_a_pass_after_the_solution(host):
     assert row["which those were"] == "softmax/write-softmax"
     with host.log_in(TEACHER, *LOGITLAB, "class", "watch", host.folder) as teacher:
         teacher.see("1 after").press("n").see("This divides the scores themselves", "1 learner")
+
+
+@needs_sandbox
+def test_a_lab_and_a_laptop_s_homework_reach_the_gradebook(host):
+    with host.log_in("learner1") as learner:
+        pass_softmax(open_exercise(learner)).press("^C").ended()
+    home = host.root / "home"
+    (home / "learner3/a.py").write_text("from engine import softmax")
+    laptop = (
+        "cd; logitlab test softmax/write-softmax a.py; logitlab hand-in work.json --name 'C Three'"
+    )
+    assert host.run("learner3", "sh", "-ec", laptop).returncode == 0
+    desk = home / TEACHER
+    (desk / "work.json").write_text((home / "learner3/work.json").read_text())
+    (desk / "course.toml").write_text('name = "Lab 1"\n[lessons]\nsoftmax = 4\n')
+    (desk / "book.csv").write_text(
+        "Student,ID,SIS Login ID,Lab 1 (7)\n    Points Possible,,,4.00\n"
+        '"One, A",1,learner1@example.edu,\n"Two, B",2,learner2,\n"Three, C",3,c3,\n'
+    )
+    grade = f"cd; logitlab grade {host.folder} work.json --lessons course.toml --gradebook book.csv"
+    done = host.run(TEACHER, "sh", "-ec", grade)
+    assert done.returncode == 0, done.stderr
+    rows = (desk / "book-graded.csv").read_text().splitlines()
+    assert [row.rpartition(",")[2] for row in rows[2:]] == ["4", "0", "4"]
+    assert "4 of 4" in (desk / "feedback/learner1.txt").read_text()
+    assert (
+        "1 of"
+        in host.run("learner1", "sh", "-c", "cd; logitlab hand-in a --class ../../class").stdout
+    )
