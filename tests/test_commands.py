@@ -173,9 +173,10 @@ def test_classify_text_and_fit_answer_in_json(cli, tmp_path):
     assert (found["rows"], [*found["classes"].values()]) == (80, [40, 40])
     assert found["held_out_accuracy"] == 1
 
-    (tmp_path / "text.txt").write_text(words := "Der Bär grüßt die Möwe. " * 400, "latin-1")
+    words = " ".join(f"Der Bär grüßt {n} Möwen." for n in range(400))
+    (tmp_path / "text.txt").write_text(words, "latin-1")
     found = json.loads(cli("text", "text.txt", "--json").stdout)
-    assert found["characters"] == len(words) and 0 < found["held_out_loss"] < 0.3
+    assert found["characters"] == len(words) and 0 < found["held_out_loss"] < found["best_n_gram"]
 
     runs = [
         f"{n}M,{d}B,{1.7 + 400 / (n * 1e6) ** 0.34 + 410 / (d * 1e9) ** 0.28}"

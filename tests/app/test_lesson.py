@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from tests.terminal import ROOT, family
+from tui.course.catalog import Course
 
 STREAM = "for i in range(10**9):\n    show(i=i, progress=i / 1e9)"
 
@@ -19,12 +20,12 @@ def test_a_control_moves_its_chart(app, size):
     t.press("right").see("temperature 1.2", "41.0%")
     t.press("enter", "99", "enter").see("from 0.05 to 10")
     t.press("0,5", "enter").see("52.2%", "19.2%")
-    t.press("home").see("Goal reached")
+    t.press("enter", "0.2", "enter").see("Goal reached")
     t.press("r").see("42.6%", "25.8%")
 
 
 def test_the_first_start_shows_the_map_and_later_ones_resume(app):
-    t = app().see("0 of 16 lessons done")
+    t = app().see(f"0 of {len(Course().ids)} lessons done")
     t.press("down", "enter", "end").see("▸ temperature 10")
     assert t.press("q").ended() == 0
     app().see("▸ temperature 10").press("m").see("lessons done")
@@ -67,7 +68,7 @@ def test_pin_zoom_numbers_code_engine_and_help(app):
     t.press("f", "end").see("pinned", "42.6%", "34.2%")
     t.press("z").lose("one division").press("escape").see("one division")
     t.press("t").see("The numbers", "0.426013").press("escape")
-    t.press("c").see("slider(1.0, 0.05, 10").press("i").see("def softmax(z: ArrayLike")
+    t.press("c").see("slider(1.0, 0.05, 10").press("i").see("def softmax(z: Operand")
     t.press("escape", "escape", "?").see("reset the controls").press("escape").see("One dial")
 
 
@@ -147,4 +148,4 @@ def test_a_file_is_chosen_inside_the_app(app, tmp_path):
     (tmp_path / "my table.csv").write_text("\n".join(["size,age,kind", *rows]))
     t = app("playground/your-table").see("Enter to choose").press("enter").see("Choose a file")
     t.press("my", "enter").see("my table.csv", "Enter to choose").press("enter")
-    t.see("Which is right?").press("end", "enter").see("“kind”", "bee")
+    t.see("Which is right?").press("enter").see("“kind”", "bee")

@@ -56,7 +56,7 @@ def test_ctrl_c_stops_a_command_and_its_worker(app, block):
 def tour(t):
     """Bars, curves, the code, the help, an editor and the map."""
     t.see("42.6%").press("end").see("34.2%").press("n", "s", "right").see("Chance at every")
-    t.press("i").see("def softmax").press("escape", "?").see("reset the controls")
+    t.press("i").see("def softmax").press("escape", "?").see("raise the control")
     t.press("escape", "e").see("Editing").press("é", "escape", "m").see("lessons done")
     assert t.press("q").ended() == 0
     return t.output

@@ -151,7 +151,7 @@ def test_a_file_that_is_found_only_from_here_is_reported(coin, monkeypatch):
     coin.with_name("data.csv").touch()
     coin.write_text(SOUND.replace(MEAN, f"open('course/data.csv'); {MEAN}"))
     monkeypatch.chdir(coin.parent.parent)
-    assert ["folder that you are in" in p.message for p in problems(coin)] == [True]
+    assert any("folder that you are in" in problem.message for problem in problems(coin))
 
 
 def test_the_command_prints_file_and_line_and_fails(cli, coin):

@@ -4,7 +4,7 @@ import json
 import random
 
 from tests.homework.conftest import RIGHT, SCALED
-from tui.homework.merging import Merge
+from tui.homework.merging import ProgressMerge
 from tui.learner.store import Store
 
 
@@ -53,7 +53,7 @@ def test_no_merge_loses_any_text_or_brings_consent(tmp_path):
         for key, value in ours.items():
             store.set(key, value)
         store.refresh()
-        Merge(store, theirs | {"trusted/abc": True, "home/l": "x.json"}).run()
+        ProgressMerge(store, theirs | {"trusted/abc": True, "home/l": "x.json"}).run()
         store.save()
         everything = "".join(path.read_text() for path in folder.iterdir())
         assert all(str(v) in everything for v in [*ours.values(), *theirs.values()] if v == str(v))

@@ -17,7 +17,7 @@ from tui.files import replace_file
 from tui.homework.feedback import write_feedback
 from tui.homework.gradebook import Gradebook
 from tui.homework.marking import Marked, Marker
-from tui.homework.merging import Merge, portable
+from tui.homework.merging import ProgressMerge, portable
 from tui.homework.submission import Submission, from_class, from_file, read_submission
 from tui.learner.folders import state_folder
 from tui.learner.store import Store
@@ -49,7 +49,7 @@ def import_work(args: Namespace) -> None:
     theirs, work = read_submission(args.file), Work(args)
     store, runs = work.progress.store, work.runs.store
     store.refresh()
-    merge = Merge(store, theirs.entries)
+    merge = ProgressMerge(store, theirs.entries)
     merge.run()
     for key, run in theirs.runs.items():
         runs.set(key, runs.get(key) or run)

@@ -24,7 +24,7 @@ def portable(entries: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-class Merge:
+class ProgressMerge:
     def __init__(self, store: Store, theirs: dict[str, Any]) -> None:
         self.store, self.ours, self.theirs = store, store.entries(), portable(theirs)
         self.changed = 0
