@@ -64,7 +64,7 @@ def plausible_laws(sweep: Sweep) -> Array:
     study = Study(sweep.results(), floor=sweep.runs[0].source.floor)
     if not study.laws or len(study.runs.sizes) < 2:
         raise Undetermined(
-            "These runs can't tell size from data. Buy several widths at each of two prices."
+            "These runs can't tell size from data. Buy several widths at two prices."
         )
     return np.array(study.laws)
 
@@ -85,8 +85,8 @@ def review(sweep: Sweep) -> str:
         if winner.width in (min(widths), max(widths)):
             side = "wider" if winner.width == max(widths) else "narrower"
             return (
-                f"The valley at {short(winner.budget)} has a wall missing, so its bottom is "
-                f"unknown. Try a model {side} than {winner.width} there."
+                f"The valley at {short(winner.budget)} lacks a wall. "
+                f"Try a model {side} than {winner.width} there."
             )
     return "Every valley has both of its walls."
 
