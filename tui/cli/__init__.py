@@ -104,6 +104,7 @@ def parsers() -> dict[str, CommandParser]:
     new.add_argument("folder", type=Path, metavar="FOLDER")
     check = command("check", "authoring:check", f"Find a course's problems. {RUNS_CODE}")
     check.add_argument("folder", type=Path, nargs="?", metavar="FOLDER", help="or a lesson's file")
+    check.add_argument("--fresh", action="store_true", help="also check unchanged lessons")
 
     room = command("class", "classroom:run", "Set up, watch, export or archive a class.")
     actions = ["init", "watch", "export", "remove", "archive", "reopen", "enter"]

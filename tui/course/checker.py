@@ -4,15 +4,14 @@ import asyncio
 import contextlib
 import math
 import tempfile
-from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tui import system
 from tui.course.catalog import Course
+from tui.course.check_plan import Task, batches
 from tui.course.controls import Code, Settings, Slider, Value
 from tui.course.library import AnyJob, with_library
 from tui.course.local_files import local_files
@@ -31,65 +30,71 @@ SEEDS = (0, 1, 2)
 
 
 async def check_course(
-    course: Course, on_lesson: Callable[[Lesson], None], on_skip: OnSkip = lambda block, model: None
+    course: Course,
+    on_lesson: Callable[[Lesson], None],
+    on_skip: OnSkip = lambda block, model: None,
+    cores: int = 1,
+    unchanged: Collection[str] = (),
 ) -> list[Problem]:
-    problems, lessons = list(course.problems), iter(course.with_primers())
+    """The lessons whose ids are in `unchanged` are read, but their code isn't run."""
+    problems, lessons = list(course.problems), course.with_primers()
+    for lesson in lessons:
+        problems += lesson.problems
+        problems += [Problem(lesson.path, *finding) for finding in check_text(course, lesson)]
+    waiting = iter(batches([lesson for lesson in lessons if lesson.id not in unchanged]))
+    outcomes: dict[str, asyncio.Task[Outcome]] = {}
+
+    async def run(worker: Worker, task: Task, job: AnyJob) -> Outcome:
+        job = with_library(job, course, task.lesson, task.step)
+        if (key := repr(job)) not in outcomes:
+            outcomes[key] = asyncio.create_task(worker.finish(job))
+        outcome = await outcomes[key]
+        if task.step.block and outcome.failure and outcome.failure.missing_model:
+            on_skip(f"{task.lesson.id}/{task.step.block.id}", outcome.failure.missing_model)
+        return outcome
 
     async def work(cache: Path) -> None:
-        worker = Worker(Allowance(cache))
-        try:
-            for lesson in lessons:
-                on_lesson(lesson)
-                problems.extend(lesson.problems)
-                async for line, message in check_lesson(course, lesson, worker, on_skip):
-                    problems.append(Problem(lesson.path, line, message))
-        finally:
-            worker.close()
+        with contextlib.closing(Worker(Allowance(cache))) as worker:
+            for batch in waiting:
+                for task in batch:
+                    on_lesson(task.lesson)
+                    async for finding in check_task(task, partial(run, worker, task)):
+                        problems.append(Problem(task.lesson.path, *finding))
 
-    workers = min(system.usable_cores(), 4, len(course.ids))
-    # Steps share their work as a learner's would, but nothing comes from an earlier check.
+    # Steps share their work as a learner's would, but no result comes from an earlier check.
     with tempfile.TemporaryDirectory(prefix="logitlab-", ignore_cleanup_errors=True) as cache:
-        await asyncio.gather(*(work(Path(cache)) for _ in range(workers)))
+        await asyncio.gather(*(work(Path(cache)) for _ in range(cores)))
     return sorted(set(problems))
 
 
-async def check_lesson(
-    course: Course, lesson: Lesson, worker: Worker, on_skip: OnSkip
-) -> AsyncIterator[Finding]:
+def check_text(course: Course, lesson: Lesson) -> Iterator[Finding]:
+    """All that can be found without running anything."""
     with contextlib.suppress(OSError, UnicodeDecodeError):  # The parser has reported those.
         if lesson.steps:
-            for finding in misreadings(lesson, lesson.path.read_text(encoding="utf-8-sig")):
-                yield finding
-    for finding in local_files(lesson):
-        yield finding
-    claims: dict[int, list[Claim]] = defaultdict(list)
-    for index, step in enumerate(lesson.steps):
-        for claim in step.claims:
-            owner = lesson.find(claim.block) if claim.block else index
-            if owner is not None and lesson.steps[owner].block:
-                claims[owner].append(claim)
-            elif not lesson.problems:
-                yield claim.line, f"{claim.quoted} has no experiment to be checked against."
-    for index, step in enumerate(lesson.steps):
-        run = partial(_run, worker, course, lesson, step, on_skip)
+            yield from misreadings(lesson, lesson.path.read_text(encoding="utf-8-sig"))
+    yield from local_files(lesson)
+    for claim, owner in _claims(lesson):
+        if not (owner and owner.block) and not lesson.problems:
+            yield claim.line, f"{claim.quoted} has no experiment to be checked against."
+    for step in lesson.steps:
         for name in step.primers:
             if name not in [primer.id for primer in course.whole.primers]:
                 yield step.line, f"There is no primer {name!r}: no file primers/{name}.md."
-        if (exercise := step.exercise) and exercise.solution and exercise.checks:
-            async for finding in check_exercise(exercise, run):
-                yield finding
-        if step.block and not (step.exercise and step.exercise.expected):
-            async for finding in check_block(step, step.block, claims[index], run, lesson.bundled):
-                yield finding
 
 
-async def _run(
-    worker: Worker, course: Course, lesson: Lesson, step: Step, on_skip: OnSkip, job: AnyJob
-) -> Outcome:
-    outcome = await worker.finish(with_library(job, course, lesson, step))
-    if step.block and outcome.failure and outcome.failure.missing_model:
-        on_skip(f"{lesson.id}/{step.block.id}", outcome.failure.missing_model)
-    return outcome
+def _claims(lesson: Lesson) -> Iterator[tuple[Claim, Step | None]]:
+    """Each claim, and the step whose experiment it quotes."""
+    for index, step in enumerate(lesson.steps):
+        for claim in step.claims:
+            owner = lesson.find(claim.block) if claim.block else index
+            yield claim, None if owner is None else lesson.steps[owner]
+
+
+def check_task(task: Task, run: RunJob) -> AsyncIterator[Finding]:
+    if isinstance(task.part, Exercise):
+        return check_exercise(task.part, run)
+    claims = [claim for claim, owner in _claims(task.lesson) if owner is task.step]
+    return check_block(task.step, task.part, claims, run, task.lesson.bundled)
 
 
 async def check_exercise(exercise: Exercise, run: RunJob) -> AsyncIterator[Finding]:
