@@ -8,7 +8,7 @@ CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Homework 1 (12),Current Score
 ,,,,,,Manual Posting,
     Points Possible,,,,,5.00,100.00,(read only)
-"One, Learner",1,00501,l1,A,4.00,,80
+"One, Learner",1,00501.0,l1,A,4.00,,80
 "Twö, Learner",2,502,l2,A,-1.50,,20
 "Same, Name",3,503,l3,A,,,
 "Same, Name",4,504,l4,A,,,
@@ -32,7 +32,7 @@ def test_a_canvas_column_is_filled_to_its_own_scale(cli, course, handed_in, tmp_
     (tmp_path / "book.csv").write_text(CANVAS, encoding="utf-8-sig")
     handed_in("Nickname", "501", total=RIGHT)
     handed_in("Nickname", "L1", scaled="def scaled(xs):\n    return 7 * sum(xs)")
-    handed_in("learner twö", total=RIGHT)
+    handed_in("learner two\u0308", total=RIGHT)
     handed_in("Name Same", total=RIGHT)
     handed_in("Stranger", "999", total=RIGHT)
     said = cli("grade", "work", "--lessons", course, "--gradebook", "book.csv").stdout

@@ -4,6 +4,7 @@ import re
 from collections import UserString, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from tui.classroom.roster import NAMES, TEST_STUDENT
 from tui.errors import Refusal, Unclear
@@ -18,7 +19,7 @@ IDENTITY = re.compile(
     r"|username|login|account"
 )
 # Canvas writes "Homework 1 (4711)", and Moodle "Assignment: Homework 1 (Real)".
-TASK = re.compile(r"(?P<canvas>.+) \(\d+\)|(?!.*\btotal \()(?:[^:]+: )?(?P<moodle>.+) \(Real\)")
+TASK = re.compile(r"(?i)(.+?) ?\(\d+\)|(?!.*\btotal ?\()(?:[^:]+: )?(.+?) ?\(Real\)")
 EMPTY = ("", "-")
 NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
@@ -43,7 +44,9 @@ class Gradebook:
         self.header = rows[top]
         self.rows = [row + [""] * (len(self.header) - len(row)) for row in rows[top + 1 :]]
         self.students = [row for row in self.rows if self._is_student(row)]
-        self.scale_row = next((r for r in self.rows if plain_name(r[0]) == "pointspossible"), None)
+        self.scale_row = next(
+            (r for r in self.rows if "pointspossible" in map(plain_name, r)), None
+        )
         self.notes: list[str] = []
 
     def _cells(self, row: list[str]) -> dict[str, str]:
@@ -62,7 +65,8 @@ class Gradebook:
 
     def column(self, asked: str, course_name: str) -> int:
         """The one that is asked for, named like the course, or still empty; or else a new one."""
-        tasks = {n: m for n, heading in enumerate(self.header) if (m := TASK.fullmatch(heading))}
+        headings = (normalize("NFKC", heading) for heading in self.header)
+        tasks = {n: m for n, heading in enumerate(headings) if (m := TASK.fullmatch(heading))}
         wanted = plain_name(asked or course_name)
         found = [n for n, heading in enumerate(self.header) if plain_name(heading) == wanted]
         found = found or [n for n, m in tasks.items() if plain_name(m[1] or m[2]) == wanted]
@@ -111,6 +115,7 @@ class Gradebook:
     def _scale(self, column: int, possible: float) -> float:
         """Canvas says what a column is out of. Moodle doesn't."""
         if self.scale_row is None:
+            self.notes.append(f"The file gives no maximum, so the points are out of {possible:g}.")
             return 1
         if not NUMBER.fullmatch(self.scale_row[column]):
             self.scale_row[column] = self._number(possible)
@@ -130,10 +135,8 @@ class Gradebook:
             locals_ = [{text.partition("@")[0] for text in theirs} for theirs in known]
             if places := [p for p, theirs in enumerate(locals_) if submission.login in theirs]:
                 return places, True
-        name = sorted(words(person.name))
-        places = [
-            p for p, row in enumerate(self.students) if sorted(words(self._name(row))) == name
-        ]
+        name = _name_words(person.name)
+        places = [p for p, row in enumerate(self.students) if _name_words(self._name(row)) == name]
         if person.student_id.isdigit():  # A namesake has a number of their own.
             places = [place for place in places if not any(map(str.isdigit, known[place]))]
         return places if name else [], False
@@ -157,6 +160,11 @@ def _identity_columns(header: list[str]) -> list[int]:
     return [n for n, heading in enumerate(header) if IDENTITY.fullmatch(plain_name(heading))]
 
 
+def _name_words(name: str) -> list[str]:
+    return sorted(words(normalize("NFKC", name).casefold()))
+
+
 def _id(text: str) -> str:
-    """A spreadsheet drops a number's leading zeros."""
+    """A spreadsheet drops a number's leading zeros, and may add a decimal."""
+    text = re.sub(r"^(\d+)[.,]0$", r"\1", text)
     return text.lstrip("0") or text if text.isdigit() else text.casefold()
