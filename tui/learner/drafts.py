@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import re
 import tokenize
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +16,7 @@ from tui.learner.progress import Progress
 from tui.learner.records import CodeRecord, ExerciseRecord
 
 MOST_CHARACTERS = 50_000
+STAND_IN = re.compile(r"\s+(return|pass|raise|\.\.\.)(?!\w)")
 
 
 class Draft:
@@ -91,6 +93,16 @@ class ExerciseDraft(Draft):
     @property
     def solution_shown(self) -> bool:
         return self.record.hints_taken > len(self.exercise.hints)
+
+    @property
+    def first_line_to_write(self) -> int:
+        """The first of the starter's stand-in lines that is still there, or else the last line."""
+        lines, exercise = self.text.rstrip().split("\n"), self.exercise
+        stand_ins = set(exercise.starter.split("\n")) - set(exercise.solution.split("\n"))
+        for number, line in enumerate(lines):
+            if line in stand_ins and STAND_IN.match(line) and not exercise.repair:
+                return number
+        return len(lines) - 1
 
     def take_hint(self) -> None:
         """The last is the solution."""

@@ -1,6 +1,7 @@
 """A step's text as rows: its prose, its questions and its exercise."""
 
 import contextlib
+import re
 from dataclasses import dataclass, field
 
 from tui.app.drawing.prose import literally, prose_rows
@@ -8,7 +9,6 @@ from tui.charts.cells import Row, indented, wrap
 from tui.charts.theme import Theme
 from tui.course.arithmetic import read_answer
 from tui.course.model import Exercise, Part, Question
-from tui.importing.numerals import read_number
 from tui.learner.open_step import OpenStep, Verdict
 from tui.text import counted, number
 
@@ -134,10 +134,8 @@ def _question(
 
 def _worked_out(verdict: Verdict) -> str:
     """A sum with its value, or a number as it was typed."""
-    try:
-        read_number(verdict.given)
-    except ValueError:
-        with contextlib.suppress(ValueError):
+    with contextlib.suppress(ValueError):
+        if not re.fullmatch(r"[-−]?[\d.,]+", verdict.given):
             return f"{verdict.given} = {number(read_answer(verdict.given))}"
     return verdict.given
 

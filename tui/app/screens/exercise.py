@@ -50,7 +50,7 @@ class ExerciseScreen(EditorScreen):
         self.learner, self.member = learner, member
         self.pane, self.divider = ScrollPane(), RowView()
         self._news: Section | None = Section.TASK  # What the pane should turn to.
-        self.editor.move_cursor((self.editor.text.rstrip().count("\n"), 999))
+        self.editor.move_cursor((self.draft.first_line_to_write, 999))
 
     def widgets(self) -> Iterable[Widget]:
         return [self.pane, self.divider, self.editor]
