@@ -7,8 +7,8 @@ from collections import Counter
 from pathlib import Path
 
 from tui import system
-from tui.cli.allowance import allowance_for
 from tui.cli.output import show_status
+from tui.cli.work import Work
 from tui.course.catalog import Course
 from tui.course.checker import check_course
 from tui.course.clean_results import CleanResults
@@ -31,7 +31,7 @@ def check(args: Namespace) -> int:
     def on_skip(block: str, model: str) -> None:
         missing[block.partition("/")[0]].setdefault(block, []).append(model)
 
-    cores = allowance_for(args).cores
+    cores = Work(args).allowance.cores
     problems = asyncio.run(check_course(course, on_lesson, on_skip, cores, unchanged))
     faulty = {problem.path for problem in problems}
     results.record({each.id: missing[each.id] for each in lessons if each.path not in faulty})
