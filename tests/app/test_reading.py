@@ -113,3 +113,13 @@ def test_space_stops_at_a_question_that_stands_beside_its_experiment(app, tmp_pa
     folder = write_course(tmp_path / "course", one=text.replace("Yes.", "Yes.\n- [ ] No\n  > No."))
     t = app("--lessons", folder, "one/curve", size=(120, 50)).see("your rights").press("y")
     t.see("Why?", "Space question").press(" ").see("▸ 1 So").press("enter").see("✓ So")
+
+
+def test_space_doesn_t_pass_unwarned_over_text_that_waits_for_a_run(app, tmp_path):
+    endless = "for i in range(10**9):\n    show(i=i, progress=i / 1e9)"
+    text = (
+        f"## Long\n\n~~~python live id=long keep\n{endless}\n~~~\n\nThe end.\n\n## Next\n\nLater."
+    )
+    folder = write_course(tmp_path / "course", one=text)
+    t = app("--lessons", folder, "one/long").see("your rights").press("y").see("has finished")
+    t.press(" ").see("Space again", "Long").press(" ").see("Later.")

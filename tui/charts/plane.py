@@ -114,7 +114,8 @@ class PlotArea:
     def tint(self, column: int, row: int, upper: str, lower: str) -> None:
         """Colour the two halves of a cell. One of them may be "", for none."""
         x, y = self.area.x + column, self.area.y + row
-        self.behind[column, row] = upper or lower
+        if upper and lower:  # Or else a curve that crossed a band's edge would widen the band.
+            self.behind[column, row] = upper
         if upper == lower or self.canvas.theme.ascii:
             self.canvas.put(x, y, " ", f"on {upper or lower}")
         elif upper and lower:

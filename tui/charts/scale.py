@@ -62,8 +62,11 @@ class AxisScale:
             else:
                 leads = [1]
             values = [float(f"{n}e{p}") for p in powers if p % stride == 0 for n in leads]
-        ticks = [(self.share(value), label(value)) for value in values]
-        return [(at, text) for at, text in ticks if at is not None and -1e-6 <= at <= 1 + 1e-6]
+        places = [(self.share(value), value) for value in values]
+        ticks = [(at, value) for at, value in places if at is not None and -1e-6 <= at <= 1 + 1e-6]
+        if self.log and any(value >= 1e12 for _, value in ticks):  # Past B, there is no suffix.
+            return [(at, number(value, ".3g")) for at, value in ticks]
+        return [(at, label(value)) for at, value in ticks]
 
 
 def place(value: float, log: bool) -> float | None:

@@ -56,6 +56,8 @@ class OpenStep:
         """The option that Enter would choose."""
         self.nudged: Question | None = None
         """A question that the learner has been reminded not to pass by."""
+        self.told_to_wait = False
+        """Whether they have been reminded that the rest of the text waits for the run."""
         self.put_off: Question | None = None
         """A question that wants a number, but has been told to leave the letter keys alone."""
 

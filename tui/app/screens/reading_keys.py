@@ -48,6 +48,8 @@ class ReadingKeys:
             return self._nudge, ""
         if self.paged and step.page is Page.EXPERIMENT and step.has_explanation:
             return partial(step.turn_to, Page.EXPLANATION), "read on"
+        if step.awaiting_result and step.has_explanation and not step.told_to_wait:
+            return self._ask_to_wait, ""
         if layout.asking and step.is_open(layout.asking):
             return partial(step.skip, layout.asking), ""
         return self.next_step, "next step"
@@ -72,6 +74,10 @@ class ReadingKeys:
     def _nudge(self) -> None:
         self.step.nudged = self.layout.asking
         self.view.say("Make a prediction first, or press Space again to skip it.")
+
+    def _ask_to_wait(self) -> None:
+        self.step.told_to_wait = True
+        self.view.say("The text goes on when the run ends. Press Space again to leave it.")
 
     def _page(self, direction: int) -> None:
         self._scroll(direction * max(1, self.layout.text_height - 2))

@@ -98,5 +98,7 @@ class Editor(TextArea):
             self.delete((row, 0), (row, min(indent, 4)))
         elif event.key == "backspace" and before.isspace() and self.selection.is_empty:
             self.delete((row, (column - 1) // 4 * 4), (row, column))
+        elif event.key == "ctrl+u" and before:  # TextArea would stop where the line is wrapped.
+            self.delete((row, 0), (row, column))
         else:
             await run_binding(self, event.key)
