@@ -21,9 +21,11 @@ PARTS = {
     "training": "the engine against PyTorch, JAX and a plain loop, and with live charts",
     "transformer": "attention and GPT-2 against PyTorch; needs the model",
     "blocks": "every block, exercise and command, at its defaults and its largest",
+    "waits": "every wait over a second, through the course from an empty cache, and the commands",
+    "grading": "grade on 6 and on 60 learners; needs bubblewrap",
     "cores": "a sweep on two cores against one, from an empty cache",
     "own_data": "classify, text and fit on large files",
-    "classroom": "thirty learners through a real sshd; needs root",
+    "classroom": "thirty learners through a real sshd; needs root, and the model",
     "forecast": "the scaling law's forecast error, on ten new seeds",
 }
 
@@ -32,7 +34,7 @@ def main():
     parser = argparse.ArgumentParser(
         prog="python -m tests.bench",
         description=__doc__,
-        epilog="\n".join(f"{name:11}{about}" for name, about in PARTS.items()),
+        epilog="\n".join(f"{name:13}{about}" for name, about in PARTS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help="default: all")

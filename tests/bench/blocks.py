@@ -12,20 +12,22 @@ from tui.charts.layout import draw_page, paginate
 from tui.charts.theme import Theme
 from tui.course.catalog import Course
 from tui.course.controls import Slider
-from tui.course.model import Exercise
-from tui.lab.jobs import Outcome
+from tui.course.library import with_library
+from tui.lab.jobs import BlockJob, Outcome
 from tui.lab.worker import Worker
 
 WATCH = 2.5  # Seconds. A block that is still running then is cancelled.
-COMMANDS = ["--version", "list", "doctor", "run temperature/bars", "run scaling-law/sweep", "check"]
+COMMANDS = ["--version", "list", "doctor", "run temperature/bars", "run scaling-law/sweep"]
+COMMANDS += ["check --fresh", "check"]  # The second finds every lesson unchanged.
+TARGETS = {"check --fresh": 138}
 
 
 def run():
-    asyncio.run(course())
+    asyncio.run(everything_in(Course()))
     for words in COMMANDS:
         started = perf_counter()
         subprocess.run([*APP, *words.split()], check=True, capture_output=True)
-        figure(f"logitlab {words}", perf_counter() - started, "s")
+        figure(f"logitlab {words}", perf_counter() - started, "s", TARGETS.get(words))
 
 
 def largest(code):
@@ -37,26 +39,32 @@ def largest(code):
     }
 
 
-async def course():
+async def everything_in(course):
     worker = Worker()
-    steps = [(lesson.id, step) for lesson in Course() for step in lesson.steps]
-    blocks = {f"{id}/{step.id}": step for id, step in steps if step.block}
-    await watch(worker, blocks["temperature/curves"].experiment({}))  # As in an app that is open.
+    steps = [(lesson, step) for lesson in course for step in lesson.steps]
+    blocks = {f"{lesson.id}/{step.id}": (lesson, step) for lesson, step in steps if step.block}
+    await worker.finish(BlockJob(""))  # As in an app that is open.
     for kind, settings in (("defaults", lambda code: {}), ("largest", largest)):
         firsts, silences = {}, {}
-        for name, step in blocks.items():
-            job = step.experiment(settings(step.block.code))
+        for name, (lesson, step) in blocks.items():
+            job = with_library(step.experiment(settings(step.block.code)), course, lesson, step)
             firsts[name], silences[name] = await watch(worker, job)
         summarise(f"first frame at the {kind}", firsts, 200)
         summarise(f"wait for progress at the {kind}", silences, 1000)
     checks = {}
-    for id, step in steps:
-        for exercise in step.all(Exercise):
+    for lesson, step in steps:
+        if exercise := step.exercise:
+            job = with_library(exercise.attempt(exercise.solution, 0), course, lesson, step)
             started = perf_counter()
-            assert not (await worker.finish(exercise.attempt(exercise.solution, 0))).failure
-            checks[f"{id}/{exercise.id}"] = perf_counter() - started
+            assert not (await worker.finish(job)).failure, exercise.name
+            checks[exercise.name] = perf_counter() - started
     summarise("exercise check", checks, 1000)
     worker.close()
+
+
+def draw(frame):
+    for page in paginate(frame.figures, 70, 26, Theme())[:1]:
+        draw_page(page, frame.figures, Theme())
 
 
 async def watch(worker, job):
@@ -66,7 +74,7 @@ async def watch(worker, job):
     def hear(news):
         frame = news.frame if isinstance(news, Outcome) else news
         if not drawn:
-            draw_page(paginate(frame.figures, 70, 26, Theme())[0], frame.figures, Theme())
+            draw(frame)
             drawn.append(perf_counter())
         if isinstance(news, Outcome):
             done.set()

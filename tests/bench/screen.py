@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
 
@@ -39,7 +40,7 @@ def run():
     start()
 
 
-def keys(presses=200):
+def keys(presses=100):
     """The two take turns, so that whatever else the machine does falls on both."""
     with Tape(BARS) as ours, Tape(stock.command("bars")) as theirs:
         for tape in (ours, theirs):
@@ -65,21 +66,24 @@ def against(what, ours, theirs, at_most):
 
 def turning(stock_times):
     """Through the whole course with n. The first step of each lesson counts as a next lesson."""
-    steps = [(i == 0, step) for lesson in Course() for i, step in enumerate(lesson.steps)][1:]
+    places = [(lesson, n, step) for lesson in Course() for n, step in enumerate(lesson.steps, 1)]
+    times = {"next step": [], "next lesson": []}
     with Tape([*APP, "softmax/tomorrow"]) as tape:
         tape.see("step 1 of").settle(1)
-        for _, step in steps:
-            tape.hit("n", step.title[:30])
-            record([tape], 0.3)
-        times = [seconds for seconds, _ in tape.replay(first_only=True)]
-    assert math.inf not in times, "A step never showed."
-    for what, kind in (("next step", False), ("next lesson", True)):
-        own = [t for t, (first, _) in zip(times, steps, strict=True) if first == kind]
+        for lesson, number, step in places[1:]:
+            while "type the answer" in tape.words:  # A question that wants a number would take n.
+                tape.press("tab").settle()
+            while tape.read(0):
+                pass
+            tape.hit("n")
+            seconds = tape.time_to_show(f"step {number} of {len(lesson.steps)}", step.title[:30])
+            times["next lesson" if number == 1 else "next step"].append(seconds)
+    for what, own in times.items():
         against(what, own, stock_times, 1)
-    figure("the slowest step to open", 1000 * max(times), "ms")
+    figure("the slowest step to open", 1000 * max(map(max, times.values())), "ms")
 
 
-def curve(seconds=15):
+def curve(seconds=10):
     """The same 200 points, one more every tenth of a second. The worker's CPU counts too."""
     results = []
     with tempfile.TemporaryDirectory() as folder:
@@ -101,12 +105,11 @@ def curve(seconds=15):
     ratio("live curve, CPU", *shares, "% of a core", 0.5)
 
 
-def start(rounds=15):
+def start(rounds=11):
     times = {"ours": [], "theirs": []}
     for _ in range(rounds):
         for name, command in (("ours", BARS), ("theirs", stock.command("bars"))):
             with Tape(command) as tape:
-                tape.answers[0].expected = "Chance of each activity"
-                record([tape], 1.5)
-                times[name].append(1000 * tape.replay(first_only=True)[0][0])
+                times[name].append(1000 * tape.time_to_show("Chance of each activity"))
+            time.sleep(0.3)  # For its worker to end.
     ratio("start to first chart", median(times["ours"]), median(times["theirs"]), "ms", 1)

@@ -10,7 +10,7 @@ from pathlib import Path
 from time import perf_counter
 
 from engine import softmax
-from tests.terminal import KEYS, Terminal
+from tests.terminal import KEYS, PATIENCE, Terminal
 
 # Right five times and left five times, from temperature 1, and picnic's chance after each key.
 SWAY = [
@@ -49,6 +49,21 @@ class Tape(Terminal):
         self._up.append((perf_counter() + self.delay, KEYS.get(key, key)))
         self.deliver()
 
+    def time_to_show(self, *texts):
+        """Seconds from the last key, or the start, to the write after which all of these show."""
+        answer, shown = self.answers[-1], None
+        while shown is None:
+            assert perf_counter() < answer.pressed + PATIENCE, f"No {texts} in:\n{self.text}"
+            record([self], 0.1)
+            self.screen.write_process_input = lambda _: None
+            for when, data in answer.chunks:
+                self.stream.feed(data)
+                same_write = shown is None or when - shown < 0.002  # It may arrive in pieces.
+                if same_write and all(text in self.words for text in texts):
+                    shown = when
+            answer.chunks, self.screen.write_process_input = [], self.type
+        return shown - answer.pressed
+
     def take(self):
         data = self.receive(0)
         self._free = max(self._free, perf_counter()) + len(data) / self.rate
@@ -63,12 +78,8 @@ class Tape(Terminal):
         while self._up and self._up[0][0] <= perf_counter():
             self.type(self._up.popleft()[1])
 
-    def replay(self, first_only=False):
-        """For each key that expects a text: (seconds until the screen was finished, bytes).
-
-        With `first_only` it is finished once the write that shows the text has all arrived, and
-        otherwise at its last change before the next key.
-        """
+    def replay(self):
+        """For each key that expects a text: (seconds to the last change before the next, bytes)."""
         self.screen.write_process_input = lambda _: None
         results = []
         for answer in self.answers:
@@ -77,8 +88,7 @@ class Tape(Terminal):
                 self.stream.feed(data)
                 now = self.text if answer.expected else ""
                 if now != before and answer.expected in self.words:
-                    same_write = finished is None or when - finished < 0.002
-                    finished = when if same_write or not first_only else finished
+                    finished = when
                 before = now
             if answer.expected:
                 results.append(((finished or math.inf) - answer.pressed, answer.size))
