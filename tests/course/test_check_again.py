@@ -133,12 +133,11 @@ def test_on_two_cores_neither_a_job_nor_kept_work_is_done_twice(tmp_path):
     assert sorted((tmp_path / "log").read_text().split()) == ["job", "kept"]
 
 
-def test_long_work_goes_first_and_lessons_that_train_runs_take_turns(tmp_path):
+def test_long_work_goes_first_and_blocks_that_share_work_take_turns(tmp_path):
     folder = write_course(
         tmp_path / "course",
-        one=step("quick", "show(n=1)") + step("kept", "keep(int)") + step("a", "train_runs([])"),
-        two=WRITES + step("b", "train_runs([])"),
-        three=step("apart", "keep(int)"),
+        one=step("quick", "show(n=1)") + step("a", "keep(int)") + step("b", "train_runs([])"),
+        two=WRITES + step("apart", "keep(str)") + step("c", "keep(int); train_runs([])"),
     )
     planned = [[task.part.id for task in batch] for batch in batches(list(Course(folder)))]
-    assert planned == [["kept", "a", "b"], ["apart"], ["halve"], ["quick"]]
+    assert planned == [["a", "b", "c"], ["apart"], ["halve"], ["quick"]]

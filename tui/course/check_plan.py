@@ -1,13 +1,12 @@
 """Sharing out the work of `check`, so that no core idles and nothing is computed twice."""
 
 import re
-from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tui.course.model import Block, Exercise, Lesson, Step
 
-SHARES_RESULTS = re.compile(r"\bkeep[(,)]|\btrain_runs\b")
-TRAINS_RUNS = re.compile(r"\btrain_runs\b")
+KEPT_FUNCTION = re.compile(r"\bkeep\(\s*(\w+)")
 QUICK_RUN, AUDIT, LONG_RUN = 1, 10, 30  # Rough costs, which only decide the order.
 
 
@@ -19,29 +18,41 @@ class Task(NamedTuple):
     part: Exercise | Block
 
     @property
+    def shared_work(self) -> set[str]:
+        """Names for the results that it keeps. A finished run serves any block that asks for it."""
+        if isinstance(self.part, Exercise):
+            return set()
+        source = self.part.code.source
+        names = set(KEPT_FUNCTION.findall(source))
+        return names | {"train_runs"} if "train_runs" in source else names
+
+    @property
     def cost(self) -> int:
         if isinstance(self.part, Exercise):
             return AUDIT
         runs = 1 + 2 * len(self.part.code.controls)
-        is_long = self.part.keep or SHARES_RESULTS.search(self.part.code.source)
+        is_long = self.part.keep or self.shared_work
         return runs * (LONG_RUN if is_long else QUICK_RUN)
 
 
 def batches(lessons: list[Lesson]) -> list[list[Task]]:
     """Longest first. Blocks that may use each other's results are in one batch, in their order."""
-    alone: list[list[Task]] = []
-    together: dict[str, list[Task]] = defaultdict(list)
-    for lesson in lessons:
-        # A finished run serves any lesson that asks for the same one.
-        trains_runs = any(TRAINS_RUNS.search(block.code.source) for block in lesson.all(Block))
-        for step in lesson.steps:
-            exercise, block = step.exercise, step.block
-            if exercise and exercise.solution and exercise.checks:
-                alone.append([Task(lesson, step, exercise)])
-            if not block or (exercise and exercise.expected):
-                continue
-            if SHARES_RESULTS.search(block.code.source):
-                together["" if trains_runs else lesson.id].append(Task(lesson, step, block))
-            else:
-                alone.append([Task(lesson, step, block)])
-    return sorted([*together.values(), *alone], key=lambda batch: -sum(t.cost for t in batch))
+    tasks = [task for lesson in lessons for task in _tasks(lesson)]
+    groups: list[tuple[set[str], list[int]]] = []  # What is shared, and by which of the tasks.
+    for number, task in enumerate(tasks):
+        shared, members = task.shared_work, [number]
+        for group in [group for group in groups if group[0] & shared]:
+            groups.remove(group)
+            shared, members = shared | group[0], members + group[1]
+        groups.append((shared, members))
+    found = [[tasks[number] for number in sorted(members)] for _, members in groups]
+    return sorted(found, key=lambda batch: -sum(task.cost for task in batch))
+
+
+def _tasks(lesson: Lesson) -> Iterator[Task]:
+    for step in lesson.steps:
+        exercise = step.exercise
+        if exercise and exercise.solution and exercise.checks:
+            yield Task(lesson, step, exercise)
+        if step.block and not (exercise and exercise.expected):
+            yield Task(lesson, step, step.block)
