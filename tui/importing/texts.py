@@ -12,11 +12,12 @@ from tui.importing.answers import Unusable
 from tui.importing.files import WHICH, decode, encodings, read_bytes
 
 MOST_BYTES = 60_000_000
+MANUAL = "Python's manual"
 
 
-def load_text(
+def read_text(
     path: str, encoding: str = "", progress: OnProgress = quietly
-) -> tuple[Text, dict[str, Any]]:
+) -> tuple[str, dict[str, Any]]:
     """The text in a file, or else Python's manual; and its `characters` and `notes`."""
     progress(0)
     if path:
@@ -27,7 +28,7 @@ def load_text(
         text, how = decode(file, data, used), f"read as {used}"
         del data
     else:
-        file, text, how = "Python's manual", manual_prose(), "until you choose a path"
+        file, text, how = MANUAL, manual_prose(), "until you choose a path"
     text = unicodedata.normalize("NFC", text)  # A letter and its accent become one character.
     if len(text) < LEAST_CHARACTERS:
         raise Unusable(
@@ -47,8 +48,16 @@ def load_text(
     if len(fresh) < characters:
         notes.append(f"Left out {characters - len(fresh):,} that repeat an earlier passage.")
         text = fresh
-    source = Text(text, file)
+    return text, {"characters": characters, "notes": notes}
+
+
+def load_text(
+    path: str, encoding: str = "", progress: OnProgress = quietly
+) -> tuple[Text, dict[str, Any]]:
+    """The same, as a source with a token for each character."""
+    text, read = read_text(path, encoding, progress)
+    source, notes = Text(text, Path(path).name if path else MANUAL), read["notes"]
     notes.append(f"A tenth is held out, and the vocabulary is {len(source.alphabet):,}.")
     if other := (source.held_out.targets == 0).mean():
         notes.append(f"{100 * other:.3g}% of those held out are rare or new, and count as {OTHER}.")
-    return source, {"characters": characters, "notes": notes}
+    return source, read
