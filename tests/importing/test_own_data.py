@@ -1,10 +1,12 @@
 """`classify`, `text` and `fit`, as they are typed."""
 
 import json
+import math
 import shlex
 
 import pytest
 
+from engine.data.text import manual_prose
 from tests.importing.test_files import POLISH
 
 TABLE = {
@@ -50,3 +52,18 @@ def test_text_says_how_it_was_read(cli, write):
     found = json.loads(cli("text", write(POLISH, "cp1250"), "--json").stdout)
     assert found["characters"] == len(POLISH)
     assert "Windows-1250" in found["notes"][0]
+
+
+def test_text_trains_either_model_on_either_tokens_and_compares_per_byte(cli, write):
+    path = write(manual_prose()[:5000])
+
+    def result(*flags):
+        return json.loads(cli("text", path, *flags, "--json").stdout)
+
+    both, alone = result("--merges", 20), result("--model", "transformer")
+    assert both["vocabulary"] == 276 and alone["vocabulary"] < 100
+    assert "network" not in alone and alone["characters"] == 5000
+    for loss in (both["network"], both["transformer"], alone["transformer"]):
+        assert 0 < loss < math.log(256)
+    assert result("--model", "network", "--merges", 20)["network"] == both["network"]
+    assert "from 0 to 1" in cli("text", path, "--merges", 5000, status=1).stderr

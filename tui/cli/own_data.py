@@ -13,6 +13,7 @@ BLOCKS = {
     "text": "language-model/your-text",
     "fit": "compute-optimal/your-runs",
 }
+RACE = "transformer/your-text"  # `text` opens this instead, if one of its two flags is given.
 # Every control that describes the file has a flag: its value's name, and its help.
 READ_AS = {"read_as": ("NAME=HOW", "settle how the file or a column is read, as in sheet=2024")}
 FLAGS = {
@@ -35,6 +36,14 @@ def add_flags(classify: ArgumentParser, text: ArgumentParser, fit: ArgumentParse
         parser.add_argument("path", metavar="FILE")
         for name, (value, meaning) in FLAGS[command].items():
             parser.add_argument(flag(name), action="append", metavar=value, help=meaning)
+    text.add_argument(
+        "--model",
+        choices=["transformer", "network", "both"],
+        help="train this, and give its loss per byte; both get equal compute",
+    )
+    text.add_argument(
+        "--merges", metavar="N", help="learn up to 1000 tokens by byte-pair encoding; 0 for none"
+    )
 
 
 def flag(control: str) -> str:
@@ -49,6 +58,13 @@ def settings(args: Namespace) -> list[str]:
         if values := getattr(args, name):
             given.append(f"{name}={'; '.join(values) if name in LISTS else values[-1]}")
     return [*cleared, *args.set, *given]
+
+
+def race_settings(args: Namespace) -> list[str]:
+    """What `text --model` and `--merges` ask for. Without either there is no race."""
+    if args.command != "text" or (args.model is None and args.merges is None):
+        return []
+    return [f"model={args.model or 'both'}", f"merges={args.merges or 0}"]
 
 
 def with_flags(question: str, setting: str, options: Mapping[str, str]) -> str:
@@ -66,6 +82,8 @@ def run(args: Namespace) -> int:
     from tui.course.catalog import Course
 
     args.target, args.set = BLOCKS[args.command], settings(args)
+    if race := race_settings(args):
+        args.target, args.set = RACE, [*race, *args.set]
     args.lessons = None
     if not args.path or not Path(args.path).expanduser().exists():
         raise Refusal(f"There is no file {args.path!r}. Check its name and folder.")
