@@ -7,6 +7,7 @@ from itertools import islice
 from engine.arrays import Array
 from engine.bpe import WORD, Tokenizer, utf8
 from engine.reading import OneHead, Reading, write
+from engine.scaling import OnProgress, quietly
 from engine.transformer import Design, Transformer
 
 END_OF_TEXT = "<|endoftext|>"
@@ -83,14 +84,17 @@ class GPT2:
             raise ValueError(f"{too_long} {len(tokens):,}. Shorten it.")
         return tokens
 
-    def read(self, prompt: str, attention: OneHead | None = None) -> Reading:
+    def read(
+        self, prompt: str, attention: OneHead | None = None, progress: OnProgress = quietly
+    ) -> Reading:
         """One pass over the prompt. With the engine's attention, the last one is remembered."""
-        if attention is not None:
-            return Reading(self.model, self.tokens(prompt), attention)
-        if self.last is None or self.last[0] != prompt:
-            self.last = None  # So that two are never in memory at once.
-            self.last = prompt, Reading(self.model, self.tokens(prompt))
-        return self.last[1]
+        if attention is None and self.last and self.last[0] == prompt:
+            return self.last[1]
+        self.last = None  # So that two are never in memory at once.
+        reading = Reading(self.model, self.tokens(prompt), attention, progress)
+        if attention is None:
+            self.last = prompt, reading
+        return reading
 
     def write(
         self,
@@ -100,6 +104,7 @@ class GPT2:
         mass: float = 1.0,
         seed: int = 0,
         attention: OneHead | None = None,
+        progress: OnProgress = quietly,
     ) -> Iterator[str]:
         """After each of up to `length` new tokens, yield all the new text so far.
 
@@ -107,7 +112,9 @@ class GPT2:
         """
         decoder, text = codecs.getincrementaldecoder("utf-8")("replace"), ""
         tokens = self.tokens(prompt)
-        for token in write(self.model, tokens, length, temperature, mass, seed, attention):
+        for token in write(
+            self.model, tokens, length, temperature, mass, seed, attention, progress
+        ):
             if token == len(self.tokenizer) - 1:
                 return
             text += decoder.decode(self.tokenizer.piece(token))

@@ -11,6 +11,7 @@ from engine.attention import attention, causal_softmax, match
 from engine.data import names
 from engine.data.tokens import decode
 from engine.probability import log_softmax, sample, softmax, top_p
+from engine.scaling import OnProgress, quietly
 from engine.tensor import Tensor, uncopied
 from engine.transformer import Transformer
 
@@ -54,7 +55,11 @@ def head_by_head(own: OneHead, Q: Array, K: Array, V: Array) -> Array:
 
 
 def advance(
-    model: Transformer, tokens: ArrayLike, caches: Sequence[KeyValueCache], start: int = 0
+    model: Transformer,
+    tokens: ArrayLike,
+    caches: Sequence[KeyValueCache],
+    start: int = 0,
+    progress: OnProgress = quietly,
 ) -> list[Array]:
     """The residual stream (places, width) of some more tokens: at first, and after each block."""
     if np.ndim(tokens) != 1:
@@ -63,22 +68,28 @@ def advance(
     for layer, cache in enumerate(caches):
         # Only the numbers go on, so each block's graph is freed as soon as it has run.
         streams.append(model.block(uncopied(streams[-1]), layer, cache).peek())
+        progress((layer + 1) / len(caches))
     return streams
 
 
 class Reading:
     """One pass over a list of tokens, which can then be asked about without running it again.
 
-    `attention` is a function for one head, to use in place of the engine's.
+    `attention` is a function for one head, to use in place of the engine's. `progress` hears
+    the share of the blocks that have run.
     """
 
     def __init__(
-        self, model: Transformer, tokens: ArrayLike, attention: OneHead | None = None
+        self,
+        model: Transformer,
+        tokens: ArrayLike,
+        attention: OneHead | None = None,
+        progress: OnProgress = quietly,
     ) -> None:
         self.model, self.tokens = model, np.array(tokens)
         room = self.tokens.size
         self.caches = [KeyValueCache(room, attention) for _ in range(model.design.layers)]
-        self.streams = advance(model, self.tokens, self.caches)
+        self.streams = advance(model, self.tokens, self.caches, progress=progress)
         self.last_scores = self.scores_from(self.streams[-1][-1])
         self.known_surprises: Array | None = None
         self.known_layers: dict[int, Array] = {}
@@ -136,10 +147,12 @@ def write(
     mass: float = 1.0,
     seed: int = 0,
     attention: OneHead | None = None,
+    progress: OnProgress = quietly,
 ) -> Iterator[int]:
     """Yield `length` tokens that follow the prompt's, each drawn from the model's chances.
 
     Whenever the context overflows, the model starts again from its newest three quarters.
+    `progress` follows each such reading of many tokens, and the prompt's.
     """
     rng, context = np.random.default_rng(seed), model.design.context
     tokens, read = np.asarray(prompt).tolist()[-context:], 0
@@ -149,7 +162,7 @@ def write(
         if read == 0:
             room = min(context, len(tokens) + length)
             caches = [KeyValueCache(room, attention) for _ in range(model.design.layers)]
-        last = advance(model, tokens[read:], caches, read)[-1][-1]
+        last = advance(model, tokens[read:], caches, read, quietly if read else progress)[-1][-1]
         read = len(tokens)
         scores = model.scores(Tensor(last)).peek()
         tokens.append(int(sample(chances(scores, temperature, mass), rng)))

@@ -29,7 +29,7 @@ def test_version_and_help(cli):
 
 def test_list(cli):
     lessons = json.loads(cli("list", "--json").stdout)
-    assert [len(lessons), lessons[0]["id"], lessons[-1]["id"]] == [16, "softmax", "capstone"]
+    assert [len(lessons), lessons[0]["id"], lessons[-1]["id"]] == [20, "softmax", "real-model"]
     assert [row["steps"] for row in lessons] == [len(lesson.steps) for lesson in Course()]
     assert all(row["questions"] >= 2 and row["exercises"] >= 1 for row in lessons)
     assert lessons[0]["title"] in cli("list").stdout

@@ -7,6 +7,7 @@ import pytest
 
 from tests.course import (
     answers,
+    answers_chatbot,
     answers_gradients,
     answers_language,
     answers_scaling,
@@ -29,6 +30,8 @@ RIGHT |= answers_scaling.RIGHT
 WRONG |= answers_scaling.WRONG
 RIGHT |= answers_softmax.RIGHT
 WRONG |= answers_softmax.WRONG
+RIGHT |= answers_chatbot.RIGHT
+WRONG |= answers_chatbot.WRONG
 STEPS = {step.exercise.id: step for lesson in Course() for step in lesson.steps if step.exercise}
 SLOW_BLOCKS = {
     "best-temperature",
@@ -38,6 +41,7 @@ SLOW_BLOCKS = {
     "forecaster",
 }  # These train first.
 SLOW_BLOCKS.add("next-token-model")
+SLOW_BLOCKS |= {"write-bpe", "write-block", "write-decoding"}  # These keep, or need GPT-2.
 SEEDS = range(100, 108)
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 

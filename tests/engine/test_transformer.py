@@ -184,3 +184,10 @@ def test_the_network_takes_any_context_and_learned_tokens():
     assert sum(w.size for w in model.parameters) == parameter_count(16, source.vocabulary, 12)
     deque(learn(model, source, 20_000))
     assert held_out_loss(model, source) < 0.8 * np.log(source.vocabulary)
+
+
+def test_reading_and_writing_report_each_block_of_the_prompt():
+    model, read, written = Transformer(Design(layers=4)), [], []
+    Reading(model, [0, 1, 2], progress=read.append)
+    list(write(model, [0, 1, 2], 3, progress=written.append))
+    assert read == written == [0.25, 0.5, 0.75, 1]

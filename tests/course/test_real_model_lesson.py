@@ -1,0 +1,54 @@
+"""Lesson 20 downloads only when asked, and is of use without a model."""
+
+import pytest
+
+from tests.learner.helpers import Sitting
+from tui.importing.models import is_downloaded
+
+OWN_ATTENTION = """
+import numpy as np
+
+def attention(q, k, v):
+    scores = q @ k.T / q.shape[1] ** 0.5 - 1e9 * (1 - np.tri(len(q)))
+    exps = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return exps / exps.sum(axis=1, keepdims=True) @ v
+"""
+
+
+@pytest.fixture
+def models(tmp_path, monkeypatch):
+    """An empty folder for models, and no network."""
+    monkeypatch.setenv("LOGITLAB_MODELS", str(tmp_path / "models"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    return tmp_path / "models"
+
+
+def test_without_a_model_each_step_says_how_to_get_it_and_the_exercise_works(models):
+    with Sitting() as sitting:
+        first, *others = [step for step in sitting.learner.course["real-model"].steps if step.block]
+        assert sitting.run(f"real-model/{first.id}").failure is None
+        for step in others:
+            message = sitting.run(f"real-model/{step.id}").failure.message
+            assert "549 MB" in message and "logitlab model get gpt2" in message
+        (exercise,) = [step.exercise for step in others if step.exercise]
+        assert sitting.attempt(f"real-model/{exercise.id}", exercise.solution).failure is None
+    assert not models.exists()
+
+
+def test_a_request_to_download_counts_once(models):
+    pytest.importorskip("huggingface_hub")
+    with Sitting() as sitting:
+        assert "type one of" in sitting.run("real-model/get", "request=yes").failure.message
+        assert "Can't reach" in sitting.run("real-model/get", "request=gpt2").failure.message
+    with Sitting() as sitting:
+        assert "type: gpt2 2" in sitting.run("real-model/get", "request=gpt2").failure.message
+        assert "Can't reach" in sitting.run("real-model/get", "request=gpt2 2").failure.message
+
+
+@pytest.mark.skipif(not is_downloaded("distilgpt2"), reason="distilgpt2 isn't downloaded")
+def test_the_learners_attention_gives_the_models_own_answer():
+    with Sitting() as sitting:
+        assert sitting.attempt("attention/write-attention", OWN_ATTENTION).failure is None
+        run = sitting.run("real-model/your-attention", "model=distilgpt2")
+        assert "attention" in run.own_parts and not run.outcome.faulty_part
+        assert run.frame.values["called"] == 6 * 12 and run.frame.values["difference"] < 1e-4
