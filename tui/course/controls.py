@@ -40,7 +40,7 @@ class Control:
 
     def format(self, value: Any) -> str:
         """The value as it could be typed."""
-        return str(value)
+        return f"{value:,}" if type(value) is int and abs(value) >= 10_000 else str(value)
 
     @property
     def stops(self) -> Sequence[Value]:
@@ -131,7 +131,7 @@ class Slider(Control):
 
     def format(self, value: Any) -> str:
         if self.whole:
-            return f"{value:,}" if abs(value) >= 10_000 else str(value)
+            return super().format(value)
         return number(value, ".15g" if abs(value) < 1e7 else ".10g")
 
     @cached_property

@@ -255,7 +255,7 @@ def _library_authors(own: list[str], lent: list[str]) -> tuple[str, str] | None:
         return f"Runs your {listed(own)}, and the course's {listed(lent)} (L)", "good"
     if own:
         return f"Runs your {listed(own)} (L)", "good bold"
-    return (f"Runs the course's {listed(lent)}, not yet yours (L)", "dim") if lent else None
+    return (f"Runs the course's {listed(lent)} (L)", "dim") if lent else None
 
 
 def _labelled(mark: str, label: str, text: str, style: str, width: int, theme: Theme) -> list[Row]:
