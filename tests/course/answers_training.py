@@ -36,6 +36,7 @@ RIGHT["layer"] = [
 WRONG["layer"] = {
     ("weights * np.sqrt(2 / inputs)", "weights"): "Multiply the weights",
     ("[self.W, self.b]", "[self.W]"): "List b",
+    ("x @ self.W.T", "x @ W.T"): "Write self.W",
     ("self.W.T", "self.W.data.T"): "",
 }
 
