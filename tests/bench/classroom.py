@@ -1,8 +1,9 @@
 """Thirty learners through a real sshd. Each presses a key about every two seconds.
 
-Ten are in lessons 15 to 20 and four in earlier ones, and each computes a long block again as soon
-as it ends. One runs an endless loop. The rest move temperature/bars, whose keys are timed. In the
-stock app the fourteen retrain a small network. The thirty ssh clients share the machine.
+Ten are in lessons 15 to 20, and each computes a long block again as soon as it ends. Four run an
+earlier lesson's long block once, and one runs an endless loop. The rest move temperature/bars,
+whose keys are timed. In the stock app the ten retrain a small network. The thirty ssh clients
+share the machine.
 """
 
 import contextlib
@@ -25,11 +26,13 @@ from tests.terminal import eventually
 from tui.course.catalog import Course
 from tui.importing.models import find_model
 
-LONG_BLOCKS = [
+EARLY_BLOCKS = [
     "hidden-layer/train",
     "playground/playground",
     "scaling-law/sweep",
     "language-model/train",
+]
+LATE_BLOCKS = [
     "compute-optimal/sweep",
     "compute-optimal/forecast",
     "capstone/borrow",
@@ -42,9 +45,10 @@ LONG_BLOCKS = [
     "real-model/writing",
 ]
 LEARNERS = [f"learner{n}" for n in range(1, 31)]
-TRAINERS, LOOPER, READERS = LEARNERS[:14], LEARNERS[14], LEARNERS[15:]
-PLACES = dict.fromkeys(LEARNERS, "temperature/bars") | dict(zip(TRAINERS, LONG_BLOCKS, strict=True))
-SECONDS = 30
+VISITORS, TRAINERS, LOOPER, READERS = LEARNERS[:4], LEARNERS[4:14], LEARNERS[14], LEARNERS[15:]
+PLACES = dict.fromkeys(LEARNERS, "temperature/bars")
+PLACES |= zip(VISITORS + TRAINERS, EARLY_BLOCKS + LATE_BLOCKS, strict=True)
+SECONDS = 25
 
 
 def run():
@@ -61,18 +65,19 @@ def run():
 
 
 @contextlib.contextmanager
-def lab(host, commands, sign_of_training):
-    """Everyone logged in, to their own command. sshd takes the first ForceCommand that matches."""
+def lab(host, commands, sign):
+    """Everyone logged in, to their own command. `sign` is on the screen of any app that is up."""
     blocks = [f"Match User {u}\nForceCommand {shlex.join(c)}\n" for u, c in commands.items()]
     host.settings.write_text(host.init("\n".join(LEARNERS)).stdout)
+    # sshd takes the first ForceCommand that matches.
     host.settings.with_name("first.conf").write_text("".join(blocks))
     host.serve()
     with contextlib.ExitStack() as stack:
         tapes = {}
-        for group, sign in (([*READERS, LOOPER], "42.6%"), (TRAINERS, sign_of_training)):
+        for group, text in (([*READERS, LOOPER], "42.6%"), (VISITORS + TRAINERS, sign)):
             tapes |= {name: stack.enter_context(Tape(host.ssh(name, "-t"))) for name in group}
             for name in group:
-                tapes[name].see(sign)
+                tapes[name].see(text)
         yield tapes
 
 
@@ -99,7 +104,7 @@ def again_once_still(tape):
 
 
 def logitlab():
-    for place in LONG_BLOCKS:
+    for place in EARLY_BLOCKS + LATE_BLOCKS:
         Course().locate(place)  # It says at once if a block has been renamed.
     with Host(LEARNERS) as host:
         (models := host.root / "models").mkdir(0o755)
@@ -115,6 +120,7 @@ def logitlab():
 
             tapes[LOOPER].press("e").see("Editing").paste("while True: pass\n").press("^R")
             keys = {name: again_once_still(tapes[name]) for name in [*TRAINERS, LOOPER]}
+            keys |= {name: cycle([["v"]]) for name in VISITORS}  # The next chart.
             press_on(tapes, keys | {name: cycle(SWAY) for name in READERS})
             memory(host)
             for name in READERS:  # One last change, and then every connection drops.
@@ -135,7 +141,7 @@ def memory(host):
     for lesson in Course():
         parts[lesson.id] = part = lesson.part or part  # Only a part's first lesson names it.
     most = defaultdict(dict)
-    for name in [*READERS, *TRAINERS]:
+    for name in READERS + VISITORS + TRAINERS:
         places = most[parts[PLACES[name].partition("/")[0]]]
         places[PLACES[name]] = max(places.get(PLACES[name], 0), sizes[name])
     for part, places in most.items():
