@@ -1,6 +1,6 @@
 """A transformer against the one-layer network, on one text and at equal compute."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import cast
 
 from engine.data.corpus import Corpus
@@ -16,6 +16,8 @@ LEAST_TOKENS = 256  # One batch, so that even the shortest text gets a step.
 
 Report = tuple[float, float, str]
 """The FLOP spent so far, the held-out loss in nats a byte, and some text that the model writes."""
+OnEnd = Callable[[Transformer | LanguageModel, list[tuple[int, float]]], object]
+"""Hears of the trained model, and its curve: the tokens seen, and the loss in nats a token."""
 
 
 def transformer_tokens(corpus: Corpus, wanted: int) -> int:
@@ -28,25 +30,32 @@ def budget_of(corpus: Corpus, tokens: int) -> int:
     return tokens * Design(corpus.vocabulary).flop_per_token
 
 
-def train_transformer(corpus: Corpus, budget: float) -> Iterator[Report]:
+def train_transformer(
+    corpus: Corpus, budget: float, on_end: OnEnd | None = None
+) -> Iterator[Report]:
     model = Transformer(Design(corpus.vocabulary))
-    cost = model.design.flop_per_token
+    cost, curve = model.design.flop_per_token, []
     for seen, _ in pretrain(model, corpus, budget / cost, reports=report_count(budget)):
         if seen:
             sample = write(model, corpus.held_out.contexts[0], sample_length(corpus))
-            loss = corpus.per_byte(passage_loss(model, corpus))
-            yield seen * cost, loss, corpus.tokenizer.decode(sample)
+            curve.append((seen, loss := passage_loss(model, corpus)))
+            yield seen * cost, corpus.per_byte(loss), corpus.tokenizer.decode(sample)
+    if on_end:
+        on_end(model, curve)
 
 
-def train_network(corpus: Corpus, budget: float) -> Iterator[Report]:
+def train_network(corpus: Corpus, budget: float, on_end: OnEnd | None = None) -> Iterator[Report]:
     model = LanguageModel(NETWORK_WIDTH, corpus.vocabulary, context=corpus.context)
     cost = 6 * parameter_count(NETWORK_WIDTH, corpus.vocabulary, corpus.context)
     source = cast(Source, corpus)  # It lacks only an alphabet, which training never reads.
+    curve = []
     for seen, _ in learn(model, source, budget / cost, reports=report_count(budget)):
         if seen:
             sample = generate(model, corpus.held_out.contexts[:1], sample_length(corpus))[0]
-            loss = corpus.per_byte(held_out_loss(model, source))
-            yield seen * cost, loss, corpus.tokenizer.decode(sample)
+            curve.append((seen, loss := held_out_loss(model, source)))
+            yield seen * cost, corpus.per_byte(loss), corpus.tokenizer.decode(sample)
+    if on_end:
+        on_end(model, curve)
 
 
 def report_count(budget: float) -> int:

@@ -61,7 +61,7 @@ class Corpus:
             self.spelling = len(utf8(unknown)) * np.log(256)
         else:
             self.tokenizer = learn_tokenizer(sampled(stretches, MOST_FOR_MERGES), merges)
-        self.vocabulary, self.context = len(self.tokenizer), context
+        self.vocabulary, self.context, self.merges = len(self.tokenizer), context, merges
         self.training = np.array(self.tokenizer.encode(training))
         self.held, self.held_bytes = np.array(self.tokenizer.encode(held)), len(utf8(held))
         self.bytes_per_token = self.held_bytes / len(self.held)

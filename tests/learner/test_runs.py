@@ -65,8 +65,29 @@ def test_a_run_s_model_can_be_sampled_even_after_the_cache_is_deleted(tmp_path):
 def test_no_bundled_block_trains_a_language_model_without_listing_it():
     for lesson in Course():
         for block in filter(None, (step.block for step in lesson.steps)):
-            trains = {
-                "learn",
-                "LanguageModel",
-            } <= block.code.names or ".train()" in block.code.source
-            assert not trains or "add_run" in block.code.names, f"{lesson.id}/{block.id}"
+            names = block.code.names
+            trains = {"learn", "LanguageModel"} <= names or ".train()" in block.code.source
+            trains = trains or bool({"pretrain", "train_transformer"} & names)
+            is_puzzle = "Recall" in names  # It has no language to write.
+            assert not trains or is_puzzle or "add_run" in names, f"{lesson.id}/{block.id}"
+
+
+def test_transformers_and_models_of_tokens_are_listed_and_sampled():
+    def samples():
+        errand = sitting.learner.worker.errand
+        sampler = Sampler(errand, lambda: None)
+        for run in runs:
+            sitting.do(lambda run=run: sampler.sample(run), lambda: not errand.job)
+        return [sampler.said_of(run) for run in runs]
+
+    with Sitting() as sitting:
+        sitting.run("transformer/train", "width=16", "layers=1")
+        sitting.run("transformer/your-text", "tokens=10000", "merges=100")
+        runs = sitting.learner.runs.all()
+        tokens = "manual, 100 merges"
+        assert [r.dataset for r in runs] == ["names, transformer", tokens, f"{tokens}, transformer"]
+        assert abs(runs[1].flop / runs[2].flop - 1) < 0.05
+        written = samples()
+        assert all(len(text) > 40 and "any more" not in text for text in written), written
+        shutil.rmtree(cache_folder())
+        assert samples() == written

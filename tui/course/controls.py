@@ -31,8 +31,8 @@ class Control:
 
     def accept(self, value: Any) -> Value:
         """`value` as this control holds it, or a ValueError that says what it takes."""
-        if not isinstance(value, str) or len(value) > 4000:
-            raise ValueError("It takes up to 4,000 characters of text.")
+        if not isinstance(value, str) or len(value) > 20_000:
+            raise ValueError("It takes up to 20,000 characters of text.")
         return value
 
     def parse(self, typed: str) -> Value:
@@ -246,7 +246,7 @@ class Code:
             try:
                 settings[name] = self.controls[name].parse(typed)
             except ValueError as error:
-                raise ValueError(f"{name} can't be {typed!r}. {error}") from None
+                raise ValueError(f"{name} can't be {typed[:60]!r}. {error}") from None
         return settings
 
     def restore(self, saved: Mapping[str, Any]) -> Settings:

@@ -38,10 +38,16 @@ class TrainedRun:
     """Pairs of tokens seen, and the loss then."""
     model: str
     """The key under which its model was kept."""
+    design: dict[str, int] = field(default_factory=dict)
+    """A transformer's, as the fields of its `Design`. The one-layer network has none."""
+    flop_per_token: float = 0
+    """A transformer's, which isn't 6 for each parameter."""
+    corpus: dict[str, int | None] = field(default_factory=dict)
+    """If it was trained on a `Corpus`: that one's `merges` and `context`."""
 
     @property
     def flop(self) -> float:
-        return 6 * self.params * self.tokens
+        return (self.flop_per_token or 6 * self.params) * self.tokens
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from engine.data.tokens import Source
+from engine.data.corpus import Corpus
 from engine.language import LanguageModel, held_out_loss
+from engine.pretraining import passage_loss
 from engine.sweep import Run
+from engine.transformer import Transformer
 from tui.lab.fingerprint import fingerprint
 from tui.lab.jobs import TrainedRun
 from tui.lab.keeping import Keeper
@@ -17,6 +21,9 @@ if TYPE_CHECKING:
 CURVE_POINTS = 40
 
 Curve = list[tuple[float, float]]
+AnyModel = LanguageModel | Transformer
+AS_TRANSFORMER = ", transformer"
+"""It ends the name of a transformer's data, so that no law is fitted to both kinds of model."""
 
 
 class Trainer:
@@ -39,7 +46,7 @@ class Trainer:
         """The learner's finished runs, oldest first."""
         return list(self.earlier)
 
-    def model_of(self, run: TrainedRun) -> LanguageModel | None:
+    def model_of(self, run: TrainedRun) -> AnyModel | None:
         """The model that a listed run made, unless it has left the cache."""
         kept = self.keeper.find(run.model)
         return kept.value if kept else None
@@ -61,8 +68,8 @@ class Trainer:
 
     def add_run(
         self,
-        model: LanguageModel,
-        source: Source,
+        model: AnyModel,
+        source: Any,
         curve: Iterable[tuple[float, float]],
         seed: int = 0,
         path: str = "",
@@ -71,9 +78,15 @@ class Trainer:
         """List a model that a block trained itself. `curve` has (tokens seen, loss), to its end."""
         points = [(float(tokens), float(loss)) for tokens, loss in curve]
         dataset = getattr(source, "name", "a text")
-        loss = held_out_loss(model, source)
+        if isinstance(source, Corpus):
+            tokens = f"{source.merges} merges" if source.merges is not None else "characters"
+            dataset = f"{Path(path).name if path else 'manual'}, {tokens}"
         self.keeper.store(_model_key(model), model)
-        self._list(model, points[-1][0], seed, loss, points, (dataset, path, encoding))
+        data, loss = (dataset, path, encoding), loss_of(model, source)
+        run = _described(model, points[-1][0], seed, loss, points, data)
+        if isinstance(source, Corpus):
+            run = replace(run, corpus={"merges": source.merges, "context": source.context})
+        self._list(run)
 
     def _train(self, runs: list[Run]) -> Iterator[tuple[Run, float]]:
         """Yields a run and its share done, whenever that moves. It is 1 just once, at the end."""
@@ -109,26 +122,36 @@ class Trainer:
 
     def _list_run(self, run: Run) -> None:
         curve = [(share * run.tokens, loss) for share, loss in zip(*run.curve, strict=True)]
-        self._list(run.model, run.tokens, run.seed, run.loss, curve, (run.source.name, "", ""))
+        data = run.source.name, "", ""
+        self._list(_described(run.model, run.tokens, run.seed, run.loss, curve, data))
 
-    def _list(
-        self,
-        model: LanguageModel,
-        tokens: float,
-        seed: int,
-        loss: float,
-        curve: Curve,
-        data: tuple[str, str, str],
-    ) -> None:
-        params = sum(weights.data.size for weights in model.parameters)
-        points = [[round(seen), round(then, 4)] for seen, then in _thinned(curve)]
-        sizes = int(model.width), params, float(tokens)
-        run = TrainedRun(*data, *sizes, int(seed), loss, points, _model_key(model))
+    def _list(self, run: TrainedRun) -> None:
         self.finished.append(run)
         self.on_run(run)
 
 
-def _model_key(model: LanguageModel) -> str:
+def loss_of(model: AnyModel, source: Any) -> float:
+    if isinstance(model, Transformer):
+        return passage_loss(model, source)
+    return held_out_loss(model, source)
+
+
+def _described(
+    model: AnyModel, tokens: float, seed: int, loss: float, curve: Curve, data: tuple[str, str, str]
+) -> TrainedRun:
+    params = sum(weights.data.size for weights in model.parameters)
+    points = [[round(seen), round(then, 4)] for seen, then in _thinned(curve)]
+    width = model.design.width if isinstance(model, Transformer) else model.width
+    sizes = int(width), params, float(tokens)
+    run = TrainedRun(*data, *sizes, int(seed), loss, points, _model_key(model))
+    if not isinstance(model, Transformer):
+        return run
+    design = {name: int(value) for name, value in asdict(model.design).items()}
+    cost = float(model.design.flop_per_token)
+    return replace(run, dataset=run.dataset + AS_TRANSFORMER, design=design, flop_per_token=cost)
+
+
+def _model_key(model: AnyModel) -> str:
     """A model goes by its weights, since a block may have trained it in any way."""
     return fingerprint(*(weights.data.tobytes() for weights in model.parameters))
 

@@ -57,6 +57,8 @@ def _from_entry(entry: dict[str, object]) -> TrainedRun:
     kinds |= {"params": int, "tokens": float, "seed": int, "loss": float}
     kinds |= {"curve": list, "model": str}
     fields = {name: kind(entry[name]) for name, kind in kinds.items()}
+    later: dict[str, type] = {"design": dict, "flop_per_token": float, "corpus": dict}
+    fields |= {name: kind(entry[name]) for name, kind in later.items() if name in entry}
     fields["curve"] = [[float(tokens), float(loss)] for tokens, loss in fields["curve"]]
     return TrainedRun(**fields)
 

@@ -20,7 +20,7 @@ from tui.files import csv_text
 from tui.lab.jobs import TrainedRun
 from tui.learner.learner import Learner
 from tui.learner.runs import Sampler
-from tui.text import counted
+from tui.text import counted, number
 
 LIST_WIDTH, MOST_COMPARED = 35, 5
 
@@ -71,9 +71,8 @@ class RunsScreen(Menu):
             return
         region, theme, run = self.body.split_vertical(LIST_WIDTH)[1], self.colours, self._current
         width = min(region.width - 2, 100)
-        about = f"{run.params:,} parameters, {run.flop:.2g} FLOP, seed {run.seed}".replace(
-            "e+", "e"
-        )
+        flop = number(run.flop, ".2g")
+        about = f"{run.dataset}: {run.params:,} parameters, {flop} FLOP, seed {run.seed}"
         said = self.sampler.said_of(run)
         words = wrap([(about, "dim")], width, theme)
         words += wrap(
