@@ -122,6 +122,11 @@ def test_a_check_sees_its_loops_variable_as_it_was():
 @pytest.mark.parametrize(
     ("code", "words"),
     [
+        (
+            "class A:\n def __init__(self): W = 1\n def f(self): W\nA().f()",
+            "Store it there as self.W",
+        ),
+        ("class A:\n def __init__(self): self.W = 1\n def f(self): W\nA().f()", "own W is self.W"),
         ("exp(z)", "write np.exp"),
         ("ln(z)", "write np.log"),
         ("np.ln(z)", "is np.log"),

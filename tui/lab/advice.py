@@ -199,6 +199,15 @@ def _unknown_name(name: str, frame: FrameType, code: str) -> str:
     is_called = re.search(rf"\b{name}\s*\(", code)
     if name in ("e", "pi", "π", "inf") or (is_called and hasattr(np, numpy_name)):
         return f"Python doesn't know {name} by itself. NumPy has it: write np.{numpy_name}."
+    if (owner := frame.f_locals.get("self")) is not None:
+        if hasattr(owner, name):
+            return f"Inside a method, the object's own {name} is self.{name}."
+        setting_up = getattr(vars(type(owner)).get("__init__"), "__code__", None)
+        if setting_up and setting_up is not frame.f_code and name in setting_up.co_varnames:
+            return (
+                f"{name} was a variable of __init__, and ended with it. "
+                f"Store it there as self.{name}, and use self.{name} here."
+            )
     return f"Nothing is called {name} here.{_guess(name, known) or ' Give it a value first.'}"
 
 

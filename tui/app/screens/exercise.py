@@ -181,7 +181,7 @@ class ExerciseScreen(EditorScreen):
     def _verdict(self, outcome: Outcome, width: int) -> list[Row]:
         theme, checks = self.colours, counted(len(outcome.answers), "check")
         if not outcome.failure:
-            text = f"All {checks} passed."
+            text = f"All {checks} passed." if len(outcome.answers) > 1 else "The check passed."
             if not self.draft.exercise.repair:
                 text += f" Your library now has {self.draft.exercise.function}."
             text += " Press Esc to see it at work."
