@@ -26,10 +26,18 @@ def floats(values: ArrayLike) -> Array:
 
 
 def one_hot(indices: Array, count: int, dtype: np.dtype[Any]) -> Array:
-    """(..., count) for indices (...): a row of zeros for each, with a 1 at that index."""
-    rows = np.zeros((indices.size, count), dtype)
-    rows[np.arange(indices.size), indices.ravel()] = 1
-    return rows.reshape(*indices.shape, count)
+    """(..., count) for indices (...): a row of zeros for each, with a 1 at that index.
+
+    It keeps a (count, count) table, so it is for counts of up to FEW_ROWS.
+    """
+    return identity(count, dtype).take(indices, axis=0)
+
+
+@lru_cache(4)
+def identity(count: int, dtype: np.dtype[Any]) -> Array:
+    table = np.eye(count, dtype=dtype)
+    table.flags.writeable = False  # Every caller gets the same one.
+    return table
 
 
 def as_rows(x: Array) -> Array:

@@ -59,13 +59,17 @@ def gelu(x: Operand) -> Tensor:
     It is ReLU with a rounded corner. The slope is gate + 2 · x · gate · (1 − gate) · du/dx.
     """
     X = np.asarray(value(x))
-    gate = np.tanh(X * (X * X * (STEEPNESS * BEND) + STEEPNESS))
+    u = np.asarray(X * X)  # In place from here on, since these are the model's largest arrays.
+    u *= STEEPNESS * BEND
+    u += STEEPNESS
+    u *= X
+    gate = np.tanh(u, out=u)
     gate += 1
     gate *= 0.5
     y = X * gate
 
     def rule(G: Array) -> Array:
-        slope = X * X  # In place from here on, since these are the model's largest arrays.
+        slope = X * X
         slope *= 6 * STEEPNESS * BEND
         slope += 2 * STEEPNESS
         slope *= y

@@ -74,7 +74,7 @@ def cross_entropy(scores: Operand, labels: ArrayLike) -> Tensor:
 
 def columns_below_top(Z: Array) -> Array:
     """`below_top`, with a column for each example: NumPy is far quicker down short columns."""
-    z = np.ascontiguousarray(Z.reshape(-1, Z.shape[-1]).T)
+    z = np.ascontiguousarray(as_rows(Z).T)
     top = np.maximum.reduce(z)
     if np.vdot(top, top) < np.inf:
         return z - top

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, floats
 from engine.tensor import Tensor
 
 
@@ -43,7 +43,7 @@ class SGD:
 
     def take_gradients(self) -> Array:
         """Every gradient, laid end to end, so that a formula runs once and not once for each."""
-        return np.concatenate([self.take_gradient(w) for w in self.parameters], axis=None)
+        return floats(np.concatenate([self.take_gradient(w) for w in self.parameters], axis=None))
 
 
 class Momentum(SGD):
@@ -72,12 +72,12 @@ class Adam(SGD):
         self.m *= 0.9
         self.m += g
         self.v *= 0.999
-        self.v += g**2
+        self.v += np.square(g, out=g)  # g is our own copy, so its memory serves each step below.
         # m and v are fading sums. Dividing by 1 + 0.9 + 0.9² + …, or the like, gives averages.
         m_count, v_count = (1 - 0.9**self.steps) / 0.1, (1 - 0.999**self.steps) / 0.001
-        size = np.sqrt(self.v)
+        size = np.sqrt(self.v, out=g)
         size += 1e-8 * v_count**0.5  # Keeps 0 / 0 away.
-        change = self.m / size
+        change = np.divide(self.m, size, out=g)
         change *= self.lr * v_count**0.5 / m_count
         subtract_from(self.parameters, change)
 
@@ -86,8 +86,8 @@ def subtract_from(parameters: Sequence[Tensor], change: Array) -> None:
     """Give each parameter its own stretch of one long vector of changes."""
     start = 0
     for w in parameters:
-        stop = start + w.size
-        w.subtract(change[start:stop].reshape(w.shape))
+        stop = start + w.array.size
+        w.subtract(change[start:stop].reshape(w.array.shape))
         start = stop
 
 

@@ -74,7 +74,7 @@ def passage_batches(source: PassageSource, places: int, seed: int) -> Iterator[P
     rng = np.random.default_rng([seed, 1])
     while True:
         drawn = source.passages(32 * PASSAGES, places, rng)
-        yield from map(Passages, *(np.split(part, 32) for part in drawn))
+        yield from map(Passages, *(part.reshape(32, PASSAGES, -1) for part in drawn))
 
 
 def as_passage_source(source: Names | PassageSource) -> PassageSource:

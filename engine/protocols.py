@@ -143,7 +143,8 @@ class ArrayProtocols:
                 f"A Tensor of shape {self.shape} isn't one number. Use x.data for its numbers, "
                 "or NumPy's functions, such as np.exp, to work on them all."
             )
-        return float(self.peek().item())
+        numbers = self.peek()
+        return float(numbers.item() if numbers.ndim else numbers)
 
     def tolist(self) -> Any:
         return self.peek().tolist()

@@ -42,8 +42,10 @@ class Tensor(ArrayProtocols):
 
     def backward_steps(self, gradient: ArrayLike | None = None) -> Iterator[Tensor]:
         """The backward pass, yielding each tensor as soon as its gradient is complete."""
-        arrived = {self: first_gradient(self, gradient)}
-        for tensor in reversed(self.history()):
+        waiting, arrived = self.history(), {self: first_gradient(self, gradient)}
+        del self  # Each tensor is now freed after its turn, unless someone else holds it.
+        while waiting:
+            tensor = waiting.pop()
             g = arrived.pop(tensor)
             if tensor.inputs:
                 tensor.grad = g
@@ -225,6 +227,8 @@ def value(x: Operand) -> Any:
     """The numbers in x as they are now. Nobody else can change them, so a rule may keep them."""
     if isinstance(x, Tensor):
         return x.array if x.private else x.data.copy("K")
+    if type(x) is np.ndarray and x.dtype.kind == "f":
+        return x.copy("K")
     if isinstance(x, (int, float)):
         return x  # A Python number stays one, so that float32 stays float32.
     return floats(x).copy("K")
@@ -298,6 +302,8 @@ def unbroadcast(g: Array, shape: tuple[int, ...]) -> Array:
 def paired(a: Operand, b: Operand) -> tuple[Any, Any]:
     """The numbers in a and b, once it is known that they can be combined entry by entry."""
     x, y = value(a), value(b)
+    if isinstance(a, Tensor) and isinstance(b, Tensor) and x.shape == y.shape:
+        return x, y
     try:
         np.broadcast(x, y)
     except ValueError:

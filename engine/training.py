@@ -46,6 +46,8 @@ def descend(
         if step % every == 0 or step == steps:
             yield step, now
         if step < steps:
-            loss.backward()
-            del loss  # Frees the record, so that two are never in memory at once.
+            backward_pass = loss.backward_steps()
+            del loss  # So the pass frees the record as it goes, and reuses the memory.
+            for _ in backward_pass:
+                pass
             optimizer.step()

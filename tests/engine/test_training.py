@@ -1,4 +1,5 @@
 import pickle
+import weakref
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from engine import Network, Tensor, train
 from engine.data import weather
 from engine.nn import ACTIVATIONS, confusion
 from engine.optim import SGD, Adam, Momentum
-from engine.training import Diverged
+from engine.tensor import record, value
+from engine.training import Diverged, descend
 
 X, Y = weather.season()
 
@@ -114,3 +116,41 @@ def test_a_gradient_of_the_wrong_shape_is_refused(kind):
     w.grad = np.ones((3, 2))
     with pytest.raises(ValueError, match=r"\(2, 3\), and not \(3, 2\)"):
         kind([w], 0.1).step()
+
+
+def test_training_frees_the_record_during_the_backward_pass():
+    w, watched, freed = Tensor([1.0, 2.0]), [], []
+
+    def rule(g):
+        freed.append(watched[-1]() is None)
+        return g
+
+    def loss_at(step):
+        square = (3 * record("copy", value(w), (w, rule))) ** 2
+        watched.append(weakref.ref(square.peek()))
+        return square.sum()
+
+    list(descend(loss_at, SGD([w], 0.01), 2))
+    assert freed == [True, True]
+
+
+def test_a_tensor_that_is_held_keeps_its_gradient_and_record_through_training():
+    w, held = Tensor([1.0, 2.0]), []
+
+    def loss_at(step):
+        held.append(3 * w)
+        return (held[-1] ** 2).sum()
+
+    list(descend(loss_at, SGD([w], 0.01), 1))
+    assert held[0].grad.tolist() == [6, 12]
+    held[0].sum().backward()
+    assert w.grad.tolist() == [3, 3]
+
+
+@pytest.mark.parametrize("gradient", [[2, -3], [2.0, -3.0]])
+def test_adam_takes_an_assigned_gradient_and_leaves_it_unchanged(gradient):
+    w, given = Tensor([0.0, 0.0]), np.array(gradient)
+    w.grad = given
+    Adam([w], 0.1).step()
+    assert_allclose(w.data, [-0.1, 0.1])
+    assert given.tolist() == gradient
