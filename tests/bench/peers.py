@@ -2,11 +2,9 @@
 
 from time import perf_counter
 
-import jax
 import torch
 from torch.nn import functional
 
-jax.config.update("jax_enable_x64", True)
 torch.set_num_threads(1)
 
 
@@ -41,6 +39,9 @@ def torch_network(model, x, labels, lr, steps, by_hand=False):
 
 def jax_network(model, x, labels, lr, steps):
     """(Seconds with compiling, final loss)."""
+    import jax  # Here, so that PyTorch's sweep doesn't wait for it.
+
+    jax.config.update("jax_enable_x64", True)
 
     def loss(parameters, h):
         for i in range(0, len(parameters), 2):
@@ -61,18 +62,27 @@ def jax_network(model, x, labels, lr, steps):
     return perf_counter() - started, final
 
 
+def torch_scores(parameters, contexts):
+    embeddings, *layers = parameters
+    return torch_layers(functional.embedding(contexts, embeddings).flatten(1), layers)
+
+
+def torch_learn(optimizer, batches, rate, steps):
+    (group,) = optimizer.param_groups
+    for step, (contexts, targets) in enumerate(batches):
+        group["lr"] = rate * (1 - step / (steps + 1))
+        functional.cross_entropy(torch_scores(group["params"], contexts), targets).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+
+
 def torch_language(model, batches, rate):
     """Seconds to train `model`, whose weights are then replaced by PyTorch's."""
-    embeddings, *layers = parameters = torch_copy(model)
+    parameters = torch_copy(model)
     batches = [[*map(torch.from_numpy, batch)] for batch in batches]
     optimizer = torch.optim.Adam(parameters, rate, fused=True)
     started = perf_counter()
-    for step, (contexts, targets) in enumerate(batches):
-        optimizer.param_groups[0]["lr"] = rate * (1 - step / (len(batches) + 1))
-        x = functional.embedding(contexts, embeddings).flatten(1)
-        functional.cross_entropy(torch_layers(x, layers), targets).backward()
-        optimizer.step()
-        optimizer.zero_grad()
+    torch_learn(optimizer, batches, rate, len(batches))
     seconds = perf_counter() - started
     for ours, theirs in zip(model.parameters, parameters, strict=True):
         ours.data = theirs.detach().numpy()

@@ -1,6 +1,10 @@
 """The engine against its peers: the same work, precision and single core, and the same results."""
 
+import json
 import os
+import subprocess
+import sys
+import tempfile
 from collections import deque
 from functools import partial
 from itertools import islice
@@ -15,15 +19,17 @@ from engine.data.tokens import Examples
 from engine.data.weather import season
 from tests.bench.report import ratio, speedup
 from tests.bench.tape import Tape, record
-from tests.terminal import APP
+from tests.terminal import APP, ROOT
 
-ROUNDS = 5
+ROUNDS, SWEEP_ROUNDS = 5, 2
 REFERENCE_B = {"linear": ([3, 3], 1.0, 3000), "8 units": ([3, 8, 3], 0.5, 5000)}
 REFERENCE_B["16 units"] = ([3, 16, 3], 0.5, 5000)
 
 
 def run():
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     live()
+    lesson_sweep()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # JAX has no setting for one thread.
     from tests.bench import peers
 
@@ -81,6 +87,40 @@ def language_model(peer, width, steps=2000):
     losses = [language.held_out_loss(trained, source) for trained in (model, twin)]
     assert abs(losses[0] / losses[1] - 1) < 0.01, f"The final losses differ: {losses}"
     return ours, theirs
+
+
+def lesson_sweep():
+    """Lesson 15's sweep on two cores. Each side is a new command, with nothing kept."""
+    first = {way: torch_sweep(way) for way in ("threads", "processes")}
+    way = min(first, key=first.get)
+    theirs = [first[way], *(torch_sweep(way) for _ in range(SWEEP_ROUNDS - 1))]
+    whole, after_imports, their_losses = min(theirs)
+    ours, losses = min(our_sweep() for _ in range(SWEEP_ROUNDS))
+    assert np.allclose(losses, their_losses, 0.01), f"The losses differ: {losses}, {their_losses}"
+    speedup(f"lesson 15's sweep, against PyTorch in {way}", ours, whole, 2)
+    speedup("the same, with PyTorch's imports not counted", ours, after_imports, 2)
+
+
+def our_sweep():
+    """(Seconds, the lowest loss at each budget)."""
+    seconds, answer = launch([*APP, "run", "compute-optimal/sweep", "--jobs", "2", "--json"])
+    assert not answer["kept"], "A kept result is no measure of speed."
+    return seconds, [*map(float, answer["values"]["best_loss"].split("→"))]
+
+
+def torch_sweep(way):
+    """(Seconds, seconds after its imports, the lowest loss at each budget)."""
+    seconds, answer = launch([sys.executable, "-m", "tests.bench.torch_sweep", way])
+    return seconds, *answer
+
+
+def launch(command):
+    """(Seconds, the JSON that it printed), for a command with an empty cache."""
+    with tempfile.TemporaryDirectory() as home:
+        env = os.environ | dict.fromkeys(("XDG_STATE_HOME", "XDG_CACHE_HOME"), home)
+        started = perf_counter()
+        done = subprocess.run(command, cwd=ROOT, env=env, check=True, stdout=subprocess.PIPE)
+        return perf_counter() - started, json.loads(done.stdout)
 
 
 def sweep():
