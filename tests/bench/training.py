@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from collections import deque
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from statistics import median
@@ -91,7 +92,9 @@ def language_model(peer, width, steps=2000):
 
 def lesson_sweep():
     """Lesson 15's sweep on two cores. Each side is a new command, with nothing kept."""
-    first = {way: torch_sweep(way) for way in ("threads", "processes")}
+    first = {"processes": torch_sweep("processes")}
+    with suppress(subprocess.TimeoutExpired):  # By then, threads have lost.
+        first["threads"] = torch_sweep("threads", timeout=first["processes"][0])
     way = min(first, key=first.get)
     theirs = [first[way], *(torch_sweep(way) for _ in range(SWEEP_ROUNDS - 1))]
     whole, after_imports, their_losses = min(theirs)
@@ -108,18 +111,20 @@ def our_sweep():
     return seconds, [*map(float, answer["values"]["best_loss"].split("→"))]
 
 
-def torch_sweep(way):
+def torch_sweep(way, timeout=None):
     """(Seconds, seconds after its imports, the lowest loss at each budget)."""
-    seconds, answer = launch([sys.executable, "-m", "tests.bench.torch_sweep", way])
+    seconds, answer = launch([sys.executable, "-m", "tests.bench.torch_sweep", way], timeout)
     return seconds, *answer
 
 
-def launch(command):
+def launch(command, timeout=None):
     """(Seconds, the JSON that it printed), for a command with an empty cache."""
     with tempfile.TemporaryDirectory() as home:
         env = os.environ | dict.fromkeys(("XDG_STATE_HOME", "XDG_CACHE_HOME"), home)
         started = perf_counter()
-        done = subprocess.run(command, cwd=ROOT, env=env, check=True, stdout=subprocess.PIPE)
+        done = subprocess.run(
+            command, cwd=ROOT, env=env, check=True, stdout=subprocess.PIPE, timeout=timeout
+        )
         return perf_counter() - started, json.loads(done.stdout)
 
 
