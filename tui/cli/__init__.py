@@ -47,7 +47,7 @@ def shared_options() -> CommandParser:
     option("--set", action="append", default=[], metavar="NAME=VALUE", help="set a control")
     option("--lessons", type=Path, metavar="FOLDER", help="use the course in FOLDER")
     option("--class", type=Path, metavar="FOLDER", dest="classroom", help="join a class")
-    option("--jobs", type=count, metavar="N", help="cores for a sweep (default: all; 1 in a class)")
+    option("--jobs", type=count, metavar="N", help="cores to use (default: all; 1 in a class)")
     option("--ascii", action="store_true", help="draw with plain ASCII only")
     return parser
 

@@ -40,6 +40,8 @@ def export_code(args: Namespace) -> None:
     learner = Work(args).learner(Worker())
     own, parts = asyncio.run(_write_project(learner, args)), len(learner.library.parts())
     print(one_line(f"Wrote {args.folder}. Of its {parts} parts, {own} are yours."))
+    if own < parts:
+        print("The course's solutions stand in for the rest, and are marked so.")
     if (args.folder / "train.py").exists():
         print("In that folder, run: python train.py")
 

@@ -101,7 +101,10 @@ def local_pool(cores: int) -> Iterator[Pool]:
             process.kill()
         # If one died in mid-result, the executor would wait for the rest, and Python couldn't exit.
         executor._result_queue._writer.close()
+        manager = executor._executor_manager_thread
         executor.shutdown(wait=False)
+        if manager:  # If Python exits while this is closing its pipes, it prints a traceback.
+            manager.join(2)
 
 
 _inbox: Any = None

@@ -40,7 +40,10 @@ class ReadingKeys:
         step, layout = self.step, self.layout
         if not layout.text_at_end:
             return partial(self._page, 1), "read on"
-        if self.paged and step.page is Page.INTRODUCTION and not step.reopened:
+        # Until its first frame, an experiment may yet turn out to need a page of its own.
+        run = step.experiment if layout.mode is Mode.STACKED else None
+        unseen = run and run.runs_started <= 1 and not run.heard_from
+        if (self.paged or unseen) and step.page is Page.INTRODUCTION and not step.reopened:
             return partial(step.turn_to, Page.EXPERIMENT), "experiment"
         if not layout.asking and not layout.alone and step.open_question:
             return partial(step.reopen, step.open_question), "question"
