@@ -56,7 +56,7 @@ def plausible_laws(sweep: Sweep) -> Array:
     E is the floor of the runs' source, which is known.
     """
     if len({run.width for run in sweep.runs}) < 3:
-        raise Undetermined("A valley has two walls and a bottom. Try three widths or more.")
+        raise Undetermined("It takes three widths or more to find the best one.")
     if len(sweep.budgets) < 2:
         raise Undetermined("One price can't show how the bottom moves. Buy runs at another too.")
     if len(sweep.runs) < 6:
