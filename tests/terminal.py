@@ -28,6 +28,12 @@ KEYS = {
 }  # fmt: skip
 
 
+def take_the_terminal():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    for number in (signal.SIGINT, signal.SIGQUIT):  # A shell's background job ignores these.
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Terminal:
     def __init__(self, command, size=(120, 36), env=None, cwd=ROOT):
         if sys.platform == "win32":
@@ -47,7 +53,7 @@ class Terminal:
             env={"PYTHONPATH": str(ROOT)} | os.environ | (env or {}),
             cwd=cwd,
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=take_the_terminal,
         )
         os.close(theirs)
 
@@ -72,10 +78,13 @@ class Terminal:
 
     def press(self, *keys):
         for key in keys:
+            if key == "escape":
+                self.settle(0.05, most=0.5)
             self.type(
                 chr(ord(key[1]) & 31) if len(key) == 2 and key[0] == "^" else KEYS.get(key, key)
             )
             if key == "escape":  # Followed at once by a letter, it would be Alt and that letter.
+                self.read(2)
                 self.settle(0.3)
         return self
 
@@ -96,9 +105,9 @@ class Terminal:
         self.stream.feed(data)
         return data
 
-    def settle(self, quiet=0.2):
-        """Read until nothing has come for `quiet` seconds, or for five seconds at most."""
-        deadline = time.monotonic() + 5
+    def settle(self, quiet=0.2, most=5):
+        """Read until nothing has come for `quiet` seconds, or for `most` in all."""
+        deadline = time.monotonic() + most
         while self.read(quiet) and time.monotonic() < deadline:
             pass
         return self
