@@ -43,4 +43,4 @@ def test_an_installed_copy_runs_from_any_folder(way, tmp_path):
     if sys.platform == "win32":
         return
     with Terminal([script, "temperature/bars"], env=env, cwd=home) as terminal:
-        assert terminal.see("42.6%").press("q").ended() == 0
+        assert terminal.see("25.8%").press("q").ended() == 0

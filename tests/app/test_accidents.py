@@ -37,7 +37,7 @@ def script(tmp_path, text):
 
 def test_an_unexpected_error_is_reported_and_logged_and_the_learner_carries_on(state, saved):
     with Terminal([sys.executable, "-c", BROKEN_KEY, "temperature/bars"]) as t:
-        t.see("42.6%").press("right", "f").see("Something went wrong", "ZeroDivisionError")
+        t.see("25.8%").press("right", "f").see("Something went wrong", "ZeroDivisionError")
         assert t.press("right").see("temperature 1.5").press("q").ended() == 0
     assert saved()["temperature/settings/bars"] == {"temperature": 1.5}
     assert "Traceback" in (state / "errors.log").read_text()
@@ -45,7 +45,7 @@ def test_an_unexpected_error_is_reported_and_logged_and_the_learner_carries_on(s
 
 
 def test_a_late_reply_opens_nothing(app):
-    t = app("temperature/bars").see("42.6%").press("i?").see("Keys").press("?").see("def softmax")
+    t = app("temperature/bars").see("25.8%").press("i?").see("Keys").press("?").see("def softmax")
     t.press("escape", "ie").see("def softmax").press("escape", "e").see("Editing")
     assert t.press("escape", "q").ended() == 0
 

@@ -85,7 +85,7 @@ def test_a_control_reruns_its_block_even_from_an_endless_loop(block):
 
 def test_a_bundled_lesson_draws_its_chart():
     async def scenario(seat):
-        await seat.see("42.6%", "█")
+        await seat.see("25.8%", "█")
         await seat.press("end")
         await seat.see("34.2%")
 

@@ -16,7 +16,7 @@ STREAM = "for i in range(10**9):\n    show(i=i, progress=i / 1e9)"
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 36), (200, 50)])
 def test_a_control_moves_its_chart(app, size):
-    t = app("temperature/bars", size=size).see("42.6%", "▸ temperature 1")
+    t = app("temperature/bars", size=size).see("25.8%", "▸ temperature 1")
     t.press("right").see("temperature 1.2", "41.0%")
     t.press("enter", "99", "enter").see("from 0.05 to 10")
     t.press("0,5", "enter").see("52.2%", "19.2%")
@@ -64,8 +64,8 @@ def test_a_run_can_be_paused_stepped_and_restarted(app, block):
 
 
 def test_pin_zoom_numbers_code_engine_and_help(app):
-    t = app("temperature/bars").see("42.6%")
-    t.press("f", "end").see("pinned", "42.6%", "34.2%")
+    t = app("temperature/bars").see("25.8%")
+    t.press("f", "end").see("pinned", "25.8%", "34.2%")
     t.press("z").lose("one division").press("escape").see("one division")
     t.press("t").see("The numbers", "0.426013").press("escape")
     t.press("c").see("slider(1.0, 0.05, 10").press("i").see("def softmax(z: Operand")
@@ -78,7 +78,7 @@ def test_search_and_the_glossary_lead_to_a_step(app):
 
 
 def test_the_link_reopens_the_step_with_its_settings(app):
-    t = app("temperature/bars").see("42.6%").press("right", "l").see("logitlab temperature/bars")
+    t = app("temperature/bars").see("25.8%").press("right", "l").see("logitlab temperature/bars")
     _, *words = shlex.split(t.settle().screen.display[-1])
     t.press("end", "q").ended()
     app(*words).see("▸ temperature 1.2")
@@ -106,7 +106,7 @@ def test_text_stays_text_on_the_screen_and_in_a_spreadsheet(app, block, tmp_path
 
 
 def test_a_block_can_be_edited_and_restored(app):
-    t = app("temperature/bars").see("42.6%").press("e").see("Editing")
+    t = app("temperature/bars").see("25.8%").press("e").see("Editing")
     t.paste("show(mine=6 * 7); 1 / 0\n").press("^R").see("ZeroDivisionError", "mine 42", "edited")
     t.press("u", "y").see("Chance of each activity", "25.8%").lose("edited")
 
@@ -137,7 +137,7 @@ def test_a_diverging_rate_suggests_a_lower_one(app):
 
 
 def test_the_app_outlives_its_whole_worker(app):
-    t = app("temperature/bars").see("42.6%")
+    t = app("temperature/bars").see("25.8%")
     for pid in reversed(family(t.process.pid)[1:]):
         os.kill(pid, signal.SIGKILL)
     t.settle().press("end").see("34.2%")

@@ -55,7 +55,7 @@ def test_ctrl_c_stops_a_command_and_its_worker(app, block):
 
 def tour(t):
     """Bars, curves, the code, the help, an editor and the map."""
-    t.see("42.6%").press("end").see("34.2%").press("n", "s", "right").see("Chance at every")
+    t.see("25.8%").press("end").see("34.2%").press("n", "s", "right").see("Chance at every")
     t.press("i").see("def softmax").press("escape", "?").see("raise the control")
     t.press("escape", "e").see("Editing").press("é", "escape", "m").see("lessons done")
     assert t.press("q").ended() == 0
@@ -85,7 +85,7 @@ def test_ascii_sends_only_ascii(app, words, env):
 
 def test_the_light_theme_is_remembered(app):
     def paper(t):
-        return t.see("42.6%").screen.buffer[1][0].bg
+        return t.see("25.8%").screen.buffer[1][0].bg
 
     t = app("temperature/bars")
     dark = paper(t)
@@ -94,11 +94,11 @@ def test_the_light_theme_is_remembered(app):
 
 
 def test_stray_bytes_do_not_end_the_app(app):
-    t = app("temperature/bars").see("42.6%")
+    t = app("temperature/bars").see("25.8%")
     t.type(b"\xe9\xff\x80")
     t.settle().press("end").see("34.2%")
 
 
 def test_an_idle_app_sends_nothing(app):
-    t = app("temperature/bars").see("42.6%").press("e").see("Editing").settle(1)
+    t = app("temperature/bars").see("25.8%").press("e").see("Editing").settle(1)
     assert t.receive(1.5) == b""

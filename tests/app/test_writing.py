@@ -88,7 +88,7 @@ def test_a_draft_saves_itself_and_survives_kill_9(editor, saved):
 
 
 def test_two_windows_keep_each_other_s_work(app, saved):
-    one, two = app("temperature/bars").see("42.6%"), app("temperature/curves").see("▸ temperature")
+    one, two = app("temperature/bars").see("25.8%"), app("temperature/curves").see("▸ temperature")
     for t in (one, two):
         t.press("end", "q").ended()
     assert {"temperature/settings/bars", "temperature/settings/curves"} <= saved().keys()

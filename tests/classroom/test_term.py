@@ -13,6 +13,7 @@ from tests.classroom.people import asks_for_a_shell, export, open_exercise, pass
 from tests.homework.conftest import needs_sandbox
 from tests.terminal import ROOT, Terminal
 from tui.classroom import accounts
+from tui.classroom.folder import ClassFolder
 from tui.errors import Refusal
 
 pytestmark = pytest.mark.xdist_group("sshd")
@@ -130,7 +131,8 @@ def test_work_outlasts_a_change_of_course_and_stays_out_of_the_next_class(host):
     host.shell(f"logitlab class init class --lessons {copy_of_lessons(host)}")
     see_the_pass(host, [("Run them only if you trust", "y")])
     assert passes(row := export(host)["learner1"]) == 1 and "exercises in temperature" not in row
-    host.shell("logitlab class init class --bundled")
+    host.shell("logitlab class init class --bundled --jobs 2")
+    assert ClassFolder.open(host.folder).cores == 2
     see_the_pass(host)
     assert passes(row := export(host)["learner1"]) == 1 and "exercises in temperature" in row
 

@@ -2,8 +2,6 @@
 
 import asyncio
 import json
-import os
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 
@@ -13,6 +11,7 @@ import pytest
 from engine.sweep import Run
 from tests.lab.test_worker import working
 from tests.terminal import processes, wait_until_gone
+from tui.classroom.folder import DESK, ClassFolder
 from tui.lab.jobs import Allowance, BlockJob, Outcome, Reuse
 from tui.lab.pool import Pool, train_in_pool
 
@@ -118,16 +117,9 @@ def test_an_interrupted_sweep_goes_on_from_its_finished_runs(tmp_path):
 
 
 @pytest.mark.unix
-@pytest.mark.parametrize(
-    ("allowed", "asked", "pool"), [([], ["--jobs", 3], 0), (["--jobs", 2], ["--jobs", 3], 2)]
-)
-def test_in_a_class_the_instructor_decides(cli, block, tmp_path, allowed, asked, pool):
-    if os.geteuid() != 0:
-        pytest.skip("Setting up a class needs root.")
-    (tmp_path / "roster.csv").write_text("login\nnobody\n")
-    with tempfile.TemporaryDirectory(dir="/tmp") as public:
-        os.chmod(public, 0o755)
-        room = os.path.join(public, "room")
-        cli("class", "init", room, "--roster", "roster.csv", "--group", "root", *allowed)
-        done = cli("run", *block(SWEEP.format(QUICK)), "--class", room, "--json", *asked)
+@pytest.mark.parametrize(("allowed", "pool"), [({}, 0), ({"cores": 2}, 2)])
+def test_in_a_class_the_instructor_decides(cli, block, tmp_path, allowed, pool):
+    (tmp_path / "room" / DESK).mkdir(parents=True)
+    ClassFolder(tmp_path / "room", "ab12", "instructors", **allowed).save({})
+    done = cli("run", *block(SWEEP.format(QUICK)), "--class", "room", "--json", "--jobs", 3)
     assert len(json.loads(done.stdout)["values"]["pool"]) == pool
