@@ -160,14 +160,25 @@ def processes():
 
 def family(pid):
     """A process and all of its descendants, eldest first."""
-    members, parents = [pid], processes()
-    for member in members:
-        members += [child for child, parent in parents.items() if parent == member]
+    members = [pid]
+    with contextlib.suppress(psutil.Error):  # psutil isn't misled by a dead parent's reused id.
+        members += [child.pid for child in psutil.Process(pid).children(recursive=True)]
     return members
 
 
 def wait_until_gone(pids):
-    eventually(lambda: not processes().keys() & set(pids))
+    def survivors():
+        living = processes()
+        return [process for process in watched if process.pid in living and process.is_running()]
+
+    watched = []  # As objects, which can tell when an id has passed to another process.
+    for pid in pids:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            watched.append(psutil.Process(pid))
+    try:
+        eventually(lambda: not survivors())
+    except AssertionError:
+        raise AssertionError([process.cmdline() for process in survivors()]) from None
 
 
 def eventually(condition):

@@ -44,7 +44,7 @@ def keys(presses=100):
     """The two take turns, so that whatever else the machine does falls on both."""
     with Tape(BARS) as ours, Tape(stock.command("bars")) as theirs:
         for tape in (ours, theirs):
-            tape.see("25.8%").settle(1)
+            tape.see("Chance of each activity").settle(1)
         for key, expected in SWAY * (presses // len(SWAY)):
             for tape in (ours, theirs):
                 tape.hit(key, expected)

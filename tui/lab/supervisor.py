@@ -69,5 +69,7 @@ def become_runner(door: Doorway, number: int) -> None:
 
 def _end(runner: Any) -> None:
     if runner.pid:
-        system.end_family(runner.pid)
+        with contextlib.suppress(OSError):  # Whatever goes wrong, the others must still be ended.
+            system.end_family(runner.pid)
+        runner.kill()
         runner.join(1)
