@@ -74,7 +74,10 @@ def lab(host, commands, sign):
     host.serve()
     with contextlib.ExitStack() as stack:
         tapes = {}
-        for group, text in (([*READERS, LOOPER], "Chance of each activity"), (VISITORS + TRAINERS, sign)):
+        for group, text in (
+            ([*READERS, LOOPER], "Chance of each activity"),
+            (VISITORS + TRAINERS, sign),
+        ):
             tapes |= {name: stack.enter_context(Tape(host.ssh(name, "-t"))) for name in group}
             for name in group:
                 tapes[name].see(text)

@@ -1,4 +1,4 @@
-"""Sweeps on two cores against one, each from an empty cache. Times include starting the command."""
+"""Sweeps on two cores against one, each from an empty cache."""
 
 import os
 import subprocess
@@ -6,6 +6,7 @@ import tempfile
 from time import perf_counter
 
 from tests.bench.report import ratio, speedup
+from tests.learner.helpers import Sitting
 from tests.terminal import APP
 
 LONG_STEPS = ["compute-optimal/sweep", "compute-optimal/fit", "compute-optimal/forecast"]
@@ -18,10 +19,25 @@ def run():
     speedup("the sweep, on two cores against one", min(s[0] for _, s in rounds), one_job, 1.8)
     together = min(sum(steps) for _, steps in rounds)
     ratio("three long steps, against the one-job sweep", together, one_job, "s", 1.1)
+    rounds = [(in_app(LONG_STEPS[:1], jobs=1), in_app(LONG_STEPS, jobs=2)) for _ in range(ROUNDS)]
+    one_job, together = map(min, zip(*rounds, strict=True))
+    ratio("the same in one sitting, as in the app", together, one_job, "s", 1.1)
+
+
+def in_app(blocks, jobs):
+    """The seconds that all the blocks take together, on a worker that has already started."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ |= dict.fromkeys(("XDG_STATE_HOME", "XDG_CACHE_HOME"), home)
+        with Sitting(cores=jobs) as sitting:
+            sitting.run("temperature/bars")
+            started = perf_counter()
+            for block in blocks:
+                assert not sitting.run(block).failure
+            return perf_counter() - started
 
 
 def timed(blocks, jobs):
-    """The seconds that each block takes, when a new learner runs them in turn."""
+    """The seconds that each block takes, with its command's start, for a new learner."""
     seconds = []
     with tempfile.TemporaryDirectory() as home:
         env = os.environ | dict.fromkeys(("XDG_STATE_HOME", "XDG_CACHE_HOME"), home)

@@ -73,6 +73,8 @@ def turning(stock_times):
         for lesson, number, step in places[1:]:
             while "type the answer" in tape.words:  # A question that wants a number would take n.
                 tape.press("tab").settle()
+            if number == 1:  # Time enough to glance at the recap.
+                tape.settle(0.4)
             while tape.read(0):
                 pass
             tape.hit("n")

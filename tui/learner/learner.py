@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from tui import system
 from tui.course.catalog import Course, Opening
@@ -116,6 +117,13 @@ class Learner:
         lesson = self.course[ids[there]]
         self.open(lesson, len(lesson.steps) if to_its_end else 0)
         return True
+
+    def read_ahead(self) -> None:
+        """At a lesson's end, parse the next one before it is asked for."""
+        if (step := self.step) and step.index == len(step.lesson.steps) - 1:
+            for id, following in pairwise(self.course.ids):
+                if id == step.lesson.id:
+                    self.course[following]
 
     def open_primer(self, primer: Lesson) -> None:
         origin = self._before_primer or self.step

@@ -64,6 +64,8 @@ class LessonScreen(View):
         if not (step := self.learner.step):
             return
         old, needs = self.arrangement, Needs()
+        if not old or old.step is not step:
+            self.context.after("read ahead", 0.2, self.learner.read_ahead)
         if old and old.step is not step:
             self.prompt = None
         elif old and old.body.width == self.area.width:
