@@ -27,6 +27,11 @@ def test_code_is_run_again_and_no_recorded_pass_is_trusted(grade, handed_in, tmp
     assert "SECRET" not in "".join(said.values())
 
 
+def test_grading_again_passes_over_its_own_feedback(grade, handed_in):
+    handed_in("Half", total=RIGHT)
+    assert [grade("--feedback", "work/feedback") for _ in range(2)] == [{"Half": 5}] * 2
+
+
 def test_the_inputs_are_new_each_time(grade, handed_in, tmp_path):
     handed_in("Zero", total="def total(xs):\n    return 0")
     texts = {grade() and (tmp_path / "feedback/zero.txt").read_text() for _ in range(2)}

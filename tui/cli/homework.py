@@ -98,8 +98,7 @@ def _gather(args: Namespace) -> tuple[list[Submission], Course]:
             submissions += from_class(room)
             sources.add(room.course_folder)
         elif path.is_dir():
-            found = [p for p in sorted(path.rglob("*")) if p.is_file() and p.name[0] != "."]
-            submissions += map(from_file, found)
+            submissions += map(from_file, _files_in(path, args.feedback))
         else:
             submissions.append(from_file(path))
     if not submissions:
@@ -107,6 +106,16 @@ def _gather(args: Namespace) -> tuple[list[Submission], Course]:
     if len(sources) > 1 and not args.lessons:
         raise Refusal("These classes follow different courses. Choose one with --lessons FOLDER.")
     return submissions, Course(args.lessons or next(iter(sources), None))
+
+
+def _files_in(folder: Path, feedback: Path) -> list[Path]:
+    """All but hidden files, gradebooks, and the feedback of an earlier grading."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and path.name[0] != "." and path.suffix.lower() != ".csv"
+        if path.suffix != ".txt" or path.parent.resolve() != feedback.resolve()
+    ]
 
 
 def _mark_all(marker: Marker, submissions: list[Submission], cores: int) -> list[Marked]:
