@@ -21,14 +21,13 @@ def scores_for(model: Network, x: Array) -> Array:
 
 def evaluate(model: Network, x: Array, labels: Array) -> tuple[float, float]:
     """The model's loss and accuracy on x (examples, inputs) and labels (examples,)."""
+    if len(labels) == len(x) > BATCH:  # In batches, a large table needs no more memory.
+        parts = [slice(start, start + BATCH) for start in range(0, len(x), BATCH)]
+        results = [evaluate(model, x[part], labels[part]) for part in parts]
+        loss, accuracy = np.average(results, axis=0, weights=[len(x[part]) for part in parts])
+        return float(loss), float(accuracy)
     scores = scores_for(model, x)
-    if len(labels) == len(scores) > BATCH:  # In batches, a large table needs little more memory.
-        parts = [slice(start, start + BATCH) for start in range(0, len(scores), BATCH)]
-        losses = [float(cross_entropy(scores[part], labels[part])) for part in parts]
-        loss = np.average(losses, weights=[len(scores[part]) for part in parts])
-    else:
-        loss = cross_entropy(scores, labels)
-    return float(loss), float(np.mean(scores.argmax(axis=-1) == labels))
+    return float(cross_entropy(scores, labels)), float(np.mean(scores.argmax(axis=-1) == labels))
 
 
 def stop_early(
