@@ -1,5 +1,7 @@
 """Reading and typing at 80x24, by real key presses."""
 
+from itertools import takewhile
+
 import pytest
 
 from tests.learner.helpers import write_course
@@ -96,6 +98,32 @@ def test_space_goes_from_text_to_experiment_to_explanation_and_b_comes_back(open
     t.press("right").see("Goal reached").press("space").see("Afterwards.").lose("A ramp")
     t.press("b").see("A ramp").press("b").see("Before it.").lose("A ramp")
     t.press("space", "space", "space").see("Which?")
+
+
+def test_the_list_of_keys_opens_on_those_that_work_here(opened):
+    t = opened("one").see("Type a number").press("?")
+    t.see("to start Enter type an answer Tab skip the question Esc use letters as keys again")
+    assert "course map" not in t.words
+    t.press("escape", "tab", "space").see("A ramp").press("?").see("Moving about")
+    first = takewhile(str.strip, t.settle().screen.display[3:])
+    assert [row.split()[0] for row in first] == ["Space", "b", "←", "↑", "n", "m", "q", "e"]
+    t.press("space").see("Looking closer", "z zoom a chart")
+
+
+def test_the_footer_says_where_space_leads(app, tmp_path):
+    two_steps = "## First\n\nA.\n\n## Second\n\nB."
+    folder = write_course(tmp_path / "course", one=two_steps, two="## Last\n\nC.")
+    t = app("--lessons", folder, "one").see("your rights").press("y").see("Space next step")
+    t.press("space").see("Space next lesson").press("space").see("Space to the map")
+    t.press("space").see("That was the last step")
+
+
+def test_a_kept_result_says_so_and_how_to_run_it_again(app, tmp_path):
+    text = "## Slow\n\n~~~python live id=slow\nn = slider(1, 0, 9)\nshow(got=keep(abs, n))\n~~~"
+    folder = write_course(tmp_path / "course", one=text)
+    t = app("--lessons", folder, "one/slow", size=(80, 24)).see("your rights").press("y")
+    t.see("got 1").press("right").see("got 2").press("left")
+    t.see("kept from an earlier run", "g rerun").press("g").lose("kept")
 
 
 def test_an_enter_after_a_digit_opens_no_prompt(opened):

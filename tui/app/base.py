@@ -8,7 +8,6 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from textual import events
@@ -17,16 +16,11 @@ from textual.app import App
 from tui.app.context import AppContext
 from tui.app.error_log import log_error
 from tui.app.private_textual import Driver
-from tui.app.screens.pager import Pager
+from tui.app.screens.key_list import KeyList
 from tui.app.screens.view import View
-from tui.app.shortcuts import Shortcut, help_rows
+from tui.app.shortcuts import Purpose, Shortcut
 from tui.charts.theme import Theme
 from tui.errors import Refusal
-
-
-class KeyList(Pager):
-    def __init__(self, context: AppContext, shortcuts: list[Shortcut]) -> None:
-        super().__init__(context, "Keys", partial(help_rows, shortcuts), closes="?")
 
 
 class BaseApp(App[None], inherit_bindings=False):
@@ -105,12 +99,12 @@ class BaseApp(App[None], inherit_bindings=False):
         self.redraw()
 
     def common_keys(self) -> list[Shortcut]:
-        listing = isinstance(self.screen, KeyList)
+        listing, tints = isinstance(self.screen, KeyList), self.context.theme.tints
         return [
             Shortcut(
-                "d", self.switch_theme, "dark or light colours", when=self.context.theme.tints
+                "d", self.switch_theme, "dark or light colours", when=tints, purpose=Purpose.OTHER
             ),
-            Shortcut("?", self._list_keys, "this list", "keys", not listing, pinned=True),
+            Shortcut("?", self._list_keys, hint="keys", when=not listing, pinned=True),
             Shortcut("q ctrl+c", self.exit, "quit", "quit", pinned=True),
         ]
 
@@ -120,7 +114,7 @@ class BaseApp(App[None], inherit_bindings=False):
         self.refresh_css(animate=False)
 
     def _list_keys(self) -> None:
-        self.view.open(KeyList(self.context, self.view.all_keys()))
+        self.view.open(KeyList(self.context, self.view.keys()))
 
     # Errors.
 

@@ -2,13 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum
 
-from tui.charts.cells import Row, fit, spread, width_of, wrap
+from tui.charts.cells import Row, spread, width_of
 from tui.charts.theme import Theme
 
 NAMES = {"escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn"}
 ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
 PAIRS = {"←→": "Left/Right", "↑↓": "Up/Down"}
+
+
+class Purpose(Enum):
+    """The headings of the list of keys, in its order."""
+
+    START = "All you need to start"
+    CLASS = "In class"
+    QUESTION = "At a question"
+    MOVING = "Moving about"
+    EXPERIMENT = "Working an experiment"
+    LOOKING = "Looking closer"
+    OWN_WORK = "Your own work"
+    OTHER = "Other keys"
 
 
 @dataclass
@@ -17,6 +31,7 @@ class Shortcut:
     """Characters or Textual's key names, with spaces between."""
     action: Callable[[], object]
     help: str = ""
+    """For the list of keys, where those that say the same share a line."""
     hint: str = ""
     """A word or two for the footer."""
     when: object = True
@@ -24,6 +39,7 @@ class Shortcut:
     """What the footer calls the key, if not by its first name."""
     pinned: bool = False
     """Whether the footer always has room for it."""
+    purpose: Purpose = Purpose.START
 
     def names(self, theme: Theme) -> list[str]:
         known = NAMES if theme.ascii else NAMES | ARROWS
@@ -50,22 +66,3 @@ def hint_row(shortcuts: Sequence[Shortcut], width: int, theme: Theme) -> Row:
             left += spans
             room -= size
     return spread(left, right, width, "on panel")
-
-
-def help_rows(shortcuts: Sequence[Shortcut], width: int, theme: Theme) -> list[Row]:
-    """A screen's keys, in two columns if there is room. Those that don't apply now are dim."""
-    by_help: dict[str, Shortcut] = {}
-    for shortcut in shortcuts:
-        if shortcut.help and (shortcut.when or shortcut.help not in by_help):
-            by_help[shortcut.help] = shortcut
-    columns = 2 if width >= 100 else 1
-    size = width // columns
-    entries: list[Row] = []
-    for shortcut in by_help.values():
-        key_style, text_style = ("accent bold", "") if shortcut.when else ("dim", "dim")
-        label = fit([(" ".join(shortcut.names(theme)), key_style)], 16)
-        entries += wrap([(shortcut.help, text_style)], size - 1, theme, label)
-    count = -(-len(entries) // columns)
-    return [
-        [span for entry in entries[y::count] for span in fit(entry, size)] for y in range(count)
-    ]

@@ -68,7 +68,7 @@ class Learner:
         self._allow(opened)
         primers = {primer.id: primer for primer in self.course.primers} if step.primers else {}
         opened.primers = [primers[id] for id in step.primers if id in primers]
-        if index == len(lesson.steps) - 1 and not lesson.is_primer and not step.exercise:
+        if opened.is_last and not lesson.is_primer and not step.exercise:
             exercises = [e for e in lesson.all(Exercise) if not e.repair]
             opened.built = [(exercise.function, record.is_done(exercise)) for exercise in exercises]
         if not lesson.is_primer:
@@ -120,7 +120,7 @@ class Learner:
 
     def read_ahead(self) -> None:
         """At a lesson's end, parse the next one before it is asked for."""
-        if (step := self.step) and step.index == len(step.lesson.steps) - 1:
+        if (step := self.step) and step.is_last:
             for id, following in pairwise(self.course.ids):
                 if id == step.lesson.id:
                     self.course[following]

@@ -65,6 +65,10 @@ class OpenStep:
     def place(self) -> str:
         return f"{self.lesson.id}/{self.step.id}"
 
+    @property
+    def is_last(self) -> bool:
+        return self.index >= len(self.lesson.steps) - 1
+
     # What is in sight.
 
     @property

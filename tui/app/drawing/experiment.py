@@ -213,7 +213,7 @@ class ExperimentPanel:
         tags = [
             ("running…", experiment.running and slow and not right),
             ("paused", experiment.paused),
-            (f"{experiment.reuse.value} (g reruns)", experiment.reuse is not Reuse.NONE),
+            (f"{experiment.reuse.value} from an earlier run", experiment.reuse is not Reuse.NONE),
             ("edited", experiment.edit),
             ("pinned", experiment.pinned),
             (self._which_charts(), self.has_more),

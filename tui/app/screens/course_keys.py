@@ -8,7 +8,7 @@ from tui.app.screens.library import LibraryScreen
 from tui.app.screens.runs import RunsScreen
 from tui.app.screens.search import Search
 from tui.app.screens.view import View
-from tui.app.shortcuts import Shortcut
+from tui.app.shortcuts import Purpose, Shortcut
 from tui.classroom.member import ClassMember
 from tui.course.library import LibraryPart
 from tui.course.model import Lesson, Step
@@ -16,25 +16,40 @@ from tui.errors import Refusal
 from tui.learner.learner import Learner
 
 
-def course_keys(view: View, learner: Learner, member: ClassMember | None) -> Iterator[Shortcut]:
-    context = view.context
-    if member:
-        join = partial(_join, view, learner, member)
-        yield Shortcut("J", join, "join the instructor", "join", member.invitation)
-        yield hand_key("h", view, member)
-        yield Shortcut("H", partial(view.say, member.NOTICE), "what the instructor can see")
-    yield Shortcut(
-        "/", lambda: view.open(Search(context, learner)), "search, and the glossary", "search"
-    )
-    yield Shortcut(
-        "R", lambda: view.open(RunsScreen(context, learner)), "your language models' runs", "runs"
-    )
+def course_keys(
+    view: View, learner: Learner, member: ClassMember | None, hinted: bool = False
+) -> Iterator[Shortcut]:
+    """`hinted` is for a footer that has little else to show. A class's keys are always hinted."""
 
     def write(part: LibraryPart) -> None:
         open_exercise(view, learner, member, part.lesson, part.step)
 
+    if member:
+        in_class = partial(Shortcut, purpose=Purpose.CLASS)
+        join = partial(_join, view, learner, member)
+        yield in_class("J", join, "join the instructor", "join", member.invitation)
+        yield hand_key("h", view, member)
+        yield in_class("H", partial(view.say, member.NOTICE), "what the instructor can see")
     yield Shortcut(
-        "L", lambda: view.open(LibraryScreen(context, learner, write)), "your library", "library"
+        "/",
+        lambda: view.open(Search(view.context, learner)),
+        "search, and the glossary",
+        "search" if hinted else "",
+        purpose=Purpose.MOVING,
+    )
+    yield Shortcut(
+        "L",
+        lambda: view.open(LibraryScreen(view.context, learner, write)),
+        "your library",
+        "library" if hinted else "",
+        purpose=Purpose.OWN_WORK,
+    )
+    yield Shortcut(
+        "R",
+        lambda: view.open(RunsScreen(view.context, learner)),
+        "your language models' runs",
+        "runs" if hinted else "",
+        purpose=Purpose.OWN_WORK,
     )
 
 

@@ -49,7 +49,7 @@ class CourseMap(Menu):
         yield Shortcut(
             "r", self._review, "review the questions you missed", f"review {missed} missed", missed
         )
-        yield from course_keys(self, self.learner, self.member)
+        yield from course_keys(self, self.learner, self.member, hinted=True)
 
     def list_region(self) -> Region:
         return self._regions()[0]

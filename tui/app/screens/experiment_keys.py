@@ -8,8 +8,9 @@ from tui.app.screens import inside
 from tui.app.screens.files import FileChooser
 from tui.app.screens.menu import Picker
 from tui.app.screens.view import Prompt, View
-from tui.app.shortcuts import Shortcut
+from tui.app.shortcuts import Purpose, Shortcut
 from tui.course.controls import File, Slider
+from tui.lab.jobs import Reuse
 from tui.learner.experiment import OpenExperiment
 from tui.learner.learner import Learner
 from tui.learner.open_step import Page
@@ -23,26 +24,26 @@ class ExperimentKeys:
         self.layout, self.step = layout, layout.step
 
     def for_controls(self) -> Iterator[Shortcut]:
-        experiment, key, in_view = self.experiment, self._key, self.layout.controls_in_view
+        experiment, in_view = self.experiment, self.layout.controls_in_view
         usable = experiment.settings and not self.layout.asking
         one, many = usable and in_view, usable and in_view and len(experiment.settings) > 1
         slides = usable and experiment.focused[1].stops
         move, focus, end = experiment.move, experiment.move_focus, experiment.move_to_end
-        yield key(
-            "right", partial(move, 1), "raise the control", "change" if slides else "", usable, "←→"
-        )
-        yield key("left", partial(move, -1), "lower the control", "", usable)
-        if not slides:
-            yield key("enter", self._type, "type an exact value", "type", one)
-        yield key("down tab", partial(focus, 1), "next control", "control", many, "↑↓")
-        yield key("up shift+tab", partial(focus, -1), "previous control", "", many)
-        yield key("home", partial(end, 0), "the control's lowest value", "", usable)
-        yield key("end", partial(end, -1), "the control's highest value", "", usable)
+        basic, key = partial(self._key, purpose=Purpose.START), self._key
+        change, choose = "lower or raise the control", "choose a control"
+        yield basic("left", partial(move, -1), change, "", usable)
+        yield basic("right", partial(move, 1), change, "change" if slides else "", usable, "←→")
+        yield key("enter", self._type, "type an exact value", "" if slides else "type", one)
+        yield basic("up shift+tab", partial(focus, -1), choose, "", many)
+        yield basic("down tab", partial(focus, 1), choose, "control", many, "↑↓")
+        yield key("home", partial(end, 0), "the lowest or highest value", "", usable)
+        yield key("end", partial(end, -1), "the lowest or highest value", "", usable)
 
     def for_the_run(self) -> Iterator[Shortcut]:
         experiment, key, panel = self.experiment, self._key, self.layout.panel
         streams, paused = experiment.frame.progress is not None, experiment.paused
         going, more = streams and experiment.running, panel and panel.has_more
+        worth_rerunning = experiment.reuse is not Reuse.NONE or experiment.failure
         yield key(
             "x",
             experiment.pause_or_resume,
@@ -57,53 +58,37 @@ class ExperimentKeys:
             "advance" if paused else "",
             streams,
         )
-        yield key("v", self._next_charts, "view the next charts", "next chart", more)
+        yield key(
+            "g",
+            partial(experiment.run, fresh=True),
+            "run it again. A long run's result is kept, to spare you a second wait",
+            "rerun" if worth_rerunning else "",
+        )
+        yield key(
+            "v", self._next_charts, "the next charts", "next chart", more, purpose=Purpose.LOOKING
+        )
 
     def others(self) -> Iterator[Shortcut]:
-        view, learner, step, experiment = self.view, self.learner, self.step, self.experiment
+        """The footer has these only when there is something for them to undo."""
+        view, learner, experiment = self.view, self.learner, self.experiment
         key, figures = self._key, experiment.frame.figures
-        typeable = experiment.settings and not self.layout.asking and self.layout.controls_in_view
         reset = partial(experiment.change, experiment.code.defaults)
-        rerun = partial(experiment.run, fresh=True)
-        worth_rerunning = experiment.frame.progress is not None or experiment.failure
-        edit = partial(inside.edit_block, view, learner, experiment)
-        yield key(
-            "enter",
-            self._type,
-            "type an exact value",
-            "type",
-            typeable and experiment.focused[1].stops,
-        )
         yield key("r", reset, "reset the controls", "reset" if experiment.changed else "")
-        yield key("g", rerun, "compute it all again", "rerun" if worth_rerunning else "")
-        yield Shortcut(
-            "z",
-            step.zoom,
-            "zoom a chart to the full screen",
-            "" if step.zoomed else "zoom",
-            figures,
-        )
-        yield Shortcut(
-            "c", partial(inside.show_code, view, learner, experiment), "the block's code", "code"
-        )
-        yield key("f", self._pin, "freeze (pin) this run, to compare the next", "pin", figures)
-        yield Shortcut("t", self._show_numbers, "the charts as tables", "table")
-        yield key("e", edit, "edit the block's code", "" if step.step.exercise else "edit")
-        yield key(
-            "u", self._offer_to_restore, "undo your edit of the block", "restore", experiment.edit
-        )
-        yield Shortcut(
-            "i",
-            partial(inside.show_engine, view, learner, experiment),
-            "inside the engine",
-            "engine",
-        )
-        yield Shortcut(
-            "w",
-            partial(inside.offer_to_save, view, experiment),
-            "write a script or a CSV file",
-            "save",
-        )
+        unpin = "unpin" if experiment.pinned else ""
+        yield key("f", self._pin, "pin this run, to compare the next", unpin, figures)
+
+        look = partial(Shortcut, purpose=Purpose.LOOKING)
+        yield look("z", self.step.zoom, "zoom a chart to the full screen", when=figures)
+        yield look("t", self._show_numbers, "the charts as tables")
+        yield look("c", partial(inside.show_code, view, learner, experiment), "the block's code")
+        yield look("i", partial(inside.show_engine, view, learner, experiment), "inside the engine")
+
+        own = partial(key, purpose=Purpose.OWN_WORK)
+        edit = partial(inside.edit_block, view, learner, experiment)
+        yield own("e", edit, "edit the block's code", when=not self.step.exercise)
+        yield own("u", self._offer_to_restore, "undo that edit", "restore", experiment.edit)
+        save = partial(inside.offer_to_save, view, experiment)
+        yield Shortcut("w", save, "write a script or a CSV file", purpose=Purpose.OWN_WORK)
 
     def _key(
         self,
@@ -113,6 +98,7 @@ class ExperimentKeys:
         hint: str = "",
         when: object = True,
         label: str = "",
+        purpose: Purpose = Purpose.EXPERIMENT,
     ) -> Shortcut:
         """A key that also brings the experiment into view, and is hinted at only while it is."""
 
@@ -120,7 +106,8 @@ class ExperimentKeys:
             self.step.turn_to(Page.EXPERIMENT)
             action()
 
-        return Shortcut(keys, act, help, hint if self.layout.controls_in_view else "", when, label)
+        hint = hint if self.layout.controls_in_view else ""
+        return Shortcut(keys, act, help, hint, when, label, purpose=purpose)
 
     def _type(self) -> None:
         view, experiment = self.view, self.experiment

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tui.app.context import AppContext
 from tui.app.screens.pager import Pager
 from tui.app.screens.view import Prompt, View
-from tui.app.shortcuts import Shortcut
+from tui.app.shortcuts import Purpose, Shortcut
 from tui.charts.cells import Row, wrap
 from tui.charts.theme import Theme
 from tui.classroom.folder import LONGEST_MESSAGE
@@ -27,9 +27,10 @@ def hand_key(keys: str, view: View, member: ClassMember) -> Shortcut:
             view.open(HandScreen(view.context, member, raising=True))
 
     if member.unread:
-        return Shortcut(keys, read, "read your instructor's message", "message", pinned=True)
+        help = "read your instructor's message"
+        return Shortcut(keys, read, help, "message", pinned=True, purpose=Purpose.CLASS)
     hint = "lower hand" if member.hand else "raise hand"
-    return Shortcut(keys, switch, "raise or lower your hand", hint)
+    return Shortcut(keys, switch, "raise or lower your hand", hint, purpose=Purpose.CLASS)
 
 
 class HandScreen(Pager):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import filterfalse
 
 from textual import events
 from textual.geometry import Region
@@ -20,7 +19,7 @@ from tui.app.screens.question_keys import begin_answer, question_keys
 from tui.app.screens.reading_keys import ReadingKeys
 from tui.app.screens.scratch import ScratchScreen
 from tui.app.screens.view import View
-from tui.app.shortcuts import Shortcut
+from tui.app.shortcuts import Purpose, Shortcut
 from tui.app.widgets.rows import RowView, place
 from tui.charts.cells import Row, indented, wrap
 from tui.classroom.member import ClassMember
@@ -131,7 +130,7 @@ class LessonScreen(View):
         if not (layout := self.arrangement):
             return
         step, learner = layout.step, self.learner
-        reading = ReadingKeys(self, layout, partial(self._turn, 1))
+        reading = ReadingKeys(self, layout, partial(self._turn, 1), self._leads_to(step))
         keys = ExperimentKeys(self, learner, layout, step.experiment) if step.experiment else None
         consent = partial(ask_consent, self, learner)
         yield Shortcut("y", consent, "", "allow this course's code", not step.may_run)
@@ -147,28 +146,27 @@ class LessonScreen(View):
             yield from keys.for_controls()
             yield from keys.for_the_run()
         yield from reading.others()
-        yield Shortcut(
-            "P",
-            partial(self._offer_primers, step),
-            "a primer on what this step assumes",
-            "primer",
-            step.primers,
-        )
-        yield Shortcut("n", partial(self._turn, 1), "next step", "step", label="n p")
-        yield Shortcut("p", partial(self._turn, -1), "previous step")
-        yield Shortcut("]", partial(self._turn_lesson, 1), "next lesson")
-        yield Shortcut("[", partial(self._turn_lesson, -1), "previous lesson")
+        moving = partial(Shortcut, purpose=Purpose.MOVING)
+        primers = partial(self._offer_primers, step)
+        yield moving("P", primers, "a primer on what this step assumes", "primer", step.primers)
+        yield Shortcut("n", partial(self._turn, 1), "next or previous step", "step", label="n p")
+        yield Shortcut("p", partial(self._turn, -1), "next or previous step")
+        yield moving("]", partial(self._turn_lesson, 1), "next or previous lesson")
+        yield moving("[", partial(self._turn_lesson, -1), "next or previous lesson")
         yield Shortcut("m escape", self.show_map, "the course map", "map")
         if keys:
             yield from keys.others()
         yield Shortcut(
-            "l", lambda: self.say(learner.link(step)), "the command that reopens this step"
+            "l",
+            lambda: self.say(learner.link(step)),
+            "the command to reopen this step",
+            purpose=Purpose.OWN_WORK,
         )
         yield Shortcut(
             ">",
             lambda: self.open(ScratchScreen(self.context, learner, step)),
-            "scratch Python, with this step's variables",
-            "python",
+            "Python, with this step's variables",
+            purpose=Purpose.LOOKING,
         )
         yield from course_keys(self, learner, self.member)
 
@@ -178,16 +176,22 @@ class LessonScreen(View):
         if self.prompt or self.choices or not question or not self.arrangement:
             return super().keys()
         step = self.arrangement.step
-        typing = [
-            Shortcut("enter", partial(self.type_into, ""), hint="type the answer", label="0-9"),
-            Shortcut("tab", partial(step.skip, question), hint="skip"),
-            Shortcut("escape", self.cancel_prompt, hint="use the keys"),
+        keys = [
+            Shortcut(
+                "enter",
+                partial(self.type_into, ""),
+                "type an answer",
+                "type the answer",
+                label="0-9",
+            ),
+            Shortcut("tab", partial(step.skip, question), "skip the question", "skip"),
+            Shortcut("escape", self.cancel_prompt, "use letters as keys again", "use the keys"),
+            Shortcut("ctrl+c", self.app.exit, hint="quit", pinned=True),
         ]
-        others = (
-            Shortcut(" ".join(filterfalse(_in_a_sum, key.keys.split())), key.action, when=key.when)
-            for key in self.all_keys()
-        )
-        return [*typing, Shortcut("ctrl+c", self.app.exit, hint="quit", pinned=True), *others]
+        for key in self.all_keys():
+            names = " ".join(filter(_stays_a_key, key.keys.split()))
+            keys.append(Shortcut(names, key.action, key.help, when=key.when, purpose=key.purpose))
+        return keys
 
     def cancel_prompt(self) -> None:
         if self.arrangement and (question := self._number_question()):
@@ -252,6 +256,16 @@ class LessonScreen(View):
         self.open(course_map := CourseMap(self.context, self.learner, self.member))
         return course_map
 
+    def _leads_to(self, step: OpenStep) -> str:
+        """The footer's words for going on from the end of a step."""
+        if step.reviewing:
+            return "go on"
+        if not step.is_last:
+            return "next step"
+        if self.learner.came_to_primer:
+            return "to the lesson"
+        return "next lesson" if step.lesson.id in self.learner.course.ids[:-1] else "to the map"
+
     def _turn(self, by: int) -> None:
         last = "question to review" if self.learner.step and self.learner.step.reviewing else "step"
         if not self.learner.turn(by) and by > 0:
@@ -262,5 +276,6 @@ class LessonScreen(View):
             self.show_map().say("That was the last lesson. The map shows what is left to do.")
 
 
-def _in_a_sum(key: str) -> bool:
-    return len(key) == 1 and key not in "?[]"
+def _stays_a_key(key: str) -> bool:
+    """At a question that wants a number, which takes Enter, Tab, Esc and what a sum could hold."""
+    return key in "?[]" if len(key) == 1 else key not in ("enter", "tab", "escape")

@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from tui.app.context import AppContext
 from tui.app.screens.view import View
-from tui.app.shortcuts import Shortcut
+from tui.app.shortcuts import Purpose, Shortcut
 from tui.app.widgets.choice_list import GUTTER, ChoiceList, MenuItem
 from tui.app.widgets.rows import place
 from tui.charts.cells import Row, shown, wrap
@@ -47,12 +47,13 @@ class Menu(View):
 
     def list_keys(self, verb: str = "open") -> Iterator[Shortcut]:
         move, count = self.choice_list.move, len(self.choice_list.items)
-        yield Shortcut("down tab", partial(move, 1), "next in the list", "choose", label="↑↓")
-        yield Shortcut("up shift+tab", partial(move, -1), "previous in the list")
-        yield Shortcut("pagedown", partial(move, 8), "further down")
-        yield Shortcut("pageup", partial(move, -8), "further up")
-        yield Shortcut("home", partial(move, -count), "first")
-        yield Shortcut("end", partial(move, count), "last")
+        yield Shortcut("up shift+tab", partial(move, -1), "choose")
+        yield Shortcut("down tab", partial(move, 1), "choose", "choose", label="↑↓")
+        moving = partial(Shortcut, purpose=Purpose.MOVING)
+        yield moving("pageup", partial(move, -8), "further up or down")
+        yield moving("pagedown", partial(move, 8), "further up or down")
+        yield moving("home", partial(move, -count), "first or last")
+        yield moving("end", partial(move, count), "first or last")
         yield Shortcut("enter", self.choice_list.choose, verb, verb)
 
 

@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from tui.app.context import AppContext
 from tui.app.screens.view import View
-from tui.app.shortcuts import Shortcut
+from tui.app.shortcuts import Purpose, Shortcut
 from tui.app.widgets.rows import ScrollPane
 from tui.charts.cells import Row, indented
 from tui.charts.theme import Theme
@@ -42,12 +42,13 @@ class Pager(View):
         pane, long = self.pane, self.pane.max_scroll_y > 0
         yield Shortcut(f"escape {self.closes}", self.close, "go back", "back")
         yield from self.extra_keys
-        yield Shortcut("down j", partial(pane.move, 1), "scroll down", "scroll", long, label="↑↓")
-        yield Shortcut("up k", partial(pane.move, -1), "scroll up")
-        yield Shortcut("space pagedown", partial(pane.turn_page, 1), "next page", "page", long)
-        yield Shortcut("b pageup", partial(pane.turn_page, -1), "previous page")
-        yield Shortcut("home", partial(pane.go_to, 0), "top")
-        yield Shortcut("end", partial(pane.go_to, len(pane.rows)), "bottom")
+        yield Shortcut("up k", partial(pane.move, -1), "scroll")
+        yield Shortcut("down j", partial(pane.move, 1), "scroll", "scroll", long, label="↑↓")
+        moving = partial(Shortcut, purpose=Purpose.MOVING)
+        yield moving("space pagedown", partial(pane.turn_page, 1), "next page", "page", long)
+        yield moving("b pageup", partial(pane.turn_page, -1), "previous page")
+        yield moving("home", partial(pane.go_to, 0), "top or bottom")
+        yield moving("end", partial(pane.go_to, len(pane.rows)), "top or bottom")
 
     def replace_content(self, content: Content) -> None:
         self.content, self._made_for = content, None

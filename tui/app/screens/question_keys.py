@@ -5,7 +5,7 @@ from functools import partial
 
 from tui.app.drawing.step_layout import StepLayout
 from tui.app.screens.view import Prompt, View
-from tui.app.shortcuts import Shortcut
+from tui.app.shortcuts import Purpose, Shortcut
 from tui.course.model import Question
 
 
@@ -20,12 +20,12 @@ def question_keys(view: View, layout: StepLayout) -> Iterator[Shortcut]:
             start = partial(begin_answer, view, layout, question, "")
             yield Shortcut("enter", start, "type an answer", "answer" if seen else "", asking)
         keys = "s escape" if step.reopened else "s"
-        yield Shortcut(
-            keys, partial(step.skip, question), "skip the question", "skip" if seen else ""
-        )
+        skip, hint = partial(step.skip, question), "skip" if seen else ""
+        yield Shortcut(keys, skip, "skip the question", hint, purpose=Purpose.QUESTION)
     if not asking and (again := step.unsettled):
         hint = "try again" if step.verdict(again) else "answer" if layout.in_view(again) else ""
-        yield Shortcut("a", partial(step.reopen, again), "answer the question (again)", hint)
+        reopen = partial(step.reopen, again)
+        yield Shortcut("a", reopen, "answer the question (again)", hint, purpose=Purpose.QUESTION)
 
 
 def _choice_keys(layout: StepLayout, question: Question) -> Iterator[Shortcut]:
@@ -38,13 +38,15 @@ def _choice_keys(layout: StepLayout, question: Question) -> Iterator[Shortcut]:
             step.show_question(question)
 
     down, up = (partial(step.move_cursor, question, by) for by in (1, -1))
+    yield Shortcut("up shift+tab", up, "choose an answer", when=asking and seen)
     yield Shortcut("down tab", down, "choose an answer", "choose", asking and seen, "↑↓")
-    yield Shortcut("up shift+tab", up, when=asking and seen)
     yield Shortcut(
         "enter", partial(pick, step.cursor), "give that answer", "answer" if seen else "", asking
     )
     for index in range(len(question.options)):
-        yield Shortcut(str(index + 1), partial(pick, index))
+        yield Shortcut(
+            str(index + 1), partial(pick, index), "answer by number", purpose=Purpose.QUESTION
+        )
 
 
 def begin_answer(view: View, layout: StepLayout, question: Question, typed: str) -> None:

@@ -5,35 +5,33 @@ from functools import partial
 
 from tui.app.drawing.step_layout import Mode, StepLayout
 from tui.app.screens.view import View
-from tui.app.shortcuts import Shortcut
+from tui.app.shortcuts import Purpose, Shortcut
 from tui.learner.open_step import Page
 
 
 class ReadingKeys:
-    def __init__(self, view: View, layout: StepLayout, next_step: Callable[[], None]) -> None:
-        self.view, self.layout, self.step, self.next_step = view, layout, layout.step, next_step
+    def __init__(
+        self, view: View, layout: StepLayout, leave: Callable[[], None], leads_to: str
+    ) -> None:
+        """`leave` goes on from the step's end, and `leads_to` says where."""
+        self.view, self.layout, self.step = view, layout, layout.step
+        self.leave, self.leads_to = leave, leads_to
         self.paged = layout.mode is Mode.PAGED
 
     def onward_and_back(self) -> Iterator[Shortcut]:
         onward, where = self._onward()
         back = self._back()
-        yield Shortcut("space", onward, "read on, and then go to the next step", where)
+        yield Shortcut("space", onward, "read on, and then to the next step", where)
         yield Shortcut("b pageup", back or (lambda: None), "go back a page", "back", back)
 
     def others(self) -> Iterator[Shortcut]:
         step, layout = self.step, self.layout
         hint = "text" if layout.controls_in_view else "experiment"
-        help = "switch between the text and the experiment"
-        yield Shortcut("o", self._switch, help, hint, step.experiment)
-        yield Shortcut(
-            "pagedown", partial(self._page, 1), "page down the text", when=layout.text_region
-        )
-        yield Shortcut(
-            "j down", partial(self._scroll, 1), "scroll the text down", when=layout.text_region
-        )
-        yield Shortcut(
-            "k up", partial(self._scroll, -1), "scroll the text up", when=layout.text_region
-        )
+        moving, text = partial(Shortcut, purpose=Purpose.MOVING), layout.text_region
+        yield moving("o", self._switch, "the text or the experiment", hint, step.experiment)
+        yield moving("j down", partial(self._scroll, 1), "scroll the text down or up", when=text)
+        yield moving("k up", partial(self._scroll, -1), "scroll the text down or up", when=text)
+        yield moving("pagedown", partial(self._page, 1), "page down the text", when=text)
 
     def _onward(self) -> tuple[Callable[[], None], str]:
         """What Space does now, and a word for it."""
@@ -55,7 +53,7 @@ class ReadingKeys:
             return self._ask_to_wait, ""
         if layout.asking and step.is_open(layout.asking):
             return partial(step.skip, layout.asking), ""
-        return self.next_step, "next step"
+        return self.leave, self.leads_to
 
     def _back(self) -> Callable[[], None] | None:
         step = self.step
