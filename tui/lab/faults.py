@@ -118,6 +118,8 @@ def explain(error: BaseException) -> Failure:
             message = str(error)
         case ValueError() if type(error).__module__.startswith(("engine", "tui")):
             return Failure(str(error)[:2000])  # Our words on a file stand alone.
+        case ValueError() if ours and _is_about_a_setting(*frames[-1]):
+            return Failure(str(error)[:2000] or type(error).__name__, ours[-1][1])
         case _ if (
             ours and not _raised_on_purpose(*frames[-1]) and (plain := advice(error, *ours[-1]))
         ):
@@ -133,8 +135,17 @@ def explain(error: BaseException) -> Failure:
     return failure
 
 
+def _is_about_a_setting(frame: FrameType, line: int) -> bool:
+    """Whether the block, or GPT-2, turned down what was typed. No line of code is then at fault."""
+    reads_settings = (
+        frame.f_code.co_filename == BLOCK or frame.f_globals.get("__name__") == "engine.gpt2"
+    )
+    return reads_settings and _raised_on_purpose(frame, line)
+
+
 def _raised_on_purpose(frame: FrameType, line: int) -> bool:
     """Whether a lesson or the engine chose this error's words, which then need no advice."""
     module = frame.f_globals.get("__name__", "")
     code = linecache.getline(frame.f_code.co_filename, line).strip()
-    return module.startswith(("lesson", "engine")) and code.startswith("raise ")
+    ours = frame.f_code.co_filename == BLOCK or module.startswith(("lesson", "engine"))
+    return ours and code.startswith("raise ")
