@@ -1,9 +1,15 @@
-"""Lesson 20 downloads only when asked, and is of use without a model."""
+"""Lesson 19's race, and lesson 20, which downloads only when asked and works without a model."""
+
+from types import SimpleNamespace
 
 import pytest
 
 from tests.learner.helpers import Sitting
 from tui.importing.models import is_downloaded
+from tui.lab.arguments import now
+from tui.lab.block import scope_for
+from tui.lab.faults import BLOCK, execute, explain
+from tui.lab.jobs import Allowance
 
 OWN_ATTENTION = """
 import numpy as np
@@ -35,10 +41,36 @@ def test_without_a_model_each_step_says_how_to_get_it_and_the_exercise_works(mod
     assert not models.exists()
 
 
+def test_a_misuse_of_the_engine_still_quotes_the_blocks_line():
+    with pytest.raises(ValueError) as caught:
+        execute("from engine import softmax\nsoftmax([1, 2], -1)", BLOCK, {})
+    assert explain(caught.value).details == [("line 2", "softmax([1, 2], -1)")]
+
+
+def test_the_race_keeps_the_finished_model_on_the_chart(tmp_path):
+    def show(*figures, **_):
+        if figures:
+            drawn.append([series.label for series in getattr(now(figures[0]), "series", [])])
+
+    drawn = []
+    (tmp_path / "short.txt").write_text(" ".join(str(n**2) for n in range(100)))
+    with Sitting() as sitting:
+        sitting.open("transformer/your-text", f"path={tmp_path / 'short.txt'}", "merges=0")
+        job = sitting.learner.step.experiment.current_job()
+    audience = SimpleNamespace(show=show, send=lambda _: None)
+    scope, _, _ = scope_for(job, Allowance(None, 1), audience)
+    execute(job.source, BLOCK, scope)
+    since_first_curve = drawn[drawn.index(["network"]) :]
+    assert all(labels[:1] == ["network"] for labels in since_first_curve)
+    assert since_first_curve.count(["network", "transformer"]) > 2
+
+
 def test_a_request_to_download_counts_once(models):
     pytest.importorskip("huggingface_hub")
     with Sitting() as sitting:
-        assert "type one of" in sitting.run("real-model/get", "request=yes").failure.message
+        assert str(sitting.run("real-model/get", "request=yes").failure) == (
+            "To download a model, type one of: gpt2, distilgpt2, gpt2-medium."
+        )
         assert "Can't reach" in sitting.run("real-model/get", "request=gpt2").failure.message
     with Sitting() as sitting:
         assert "type: gpt2 2" in sitting.run("real-model/get", "request=gpt2").failure.message

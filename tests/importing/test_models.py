@@ -4,7 +4,9 @@ import errno
 import hashlib
 import os
 import shutil
+import sys
 import threading
+import tomllib
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -14,10 +16,13 @@ from huggingface_hub import constants
 from safetensors.numpy import save_file
 
 from engine import softmax
+from tests.terminal import ROOT
 from tui.errors import Refusal
 from tui.importing import model_download, models
 from tui.importing.model_download import get_model
 from tui.importing.models import NotDownloaded, is_downloaded, load_model
+from tui.lab.faults import BLOCK, execute, explain
+from tui.system import command_line
 
 TINY = replace(models.MODELS["gpt2"].design, vocabulary=259, context=8, width=4, layers=1, heads=2)
 LAYERS = {"attn.c_attn": (4, 12), "attn.c_proj": (4, 4), "mlp.c_fc": (4, 16), "mlp.c_proj": (16, 4)}
@@ -176,8 +181,18 @@ def test_a_shared_model_is_found_and_readable_by_all(published, tmp_path, monkey
 )
 def test_a_prompt_that_does_not_fit_gets_a_clear_answer(published, prompt, message):
     get_model("tiny", source=published)
-    with pytest.raises(ValueError, match=message):
-        load_model("tiny").read(prompt)
+    with pytest.raises(ValueError, match=message) as caught:
+        execute("gpt2.read(prompt)", BLOCK, {"gpt2": load_model("tiny"), "prompt": prompt})
+    assert str(explain(caught.value)) == str(caught.value)
+
+
+def test_without_the_extra_the_message_installs_it_into_this_python(published, monkeypatch):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extra = project["optional-dependencies"]["model"]
+    monkeypatch.setitem(sys.modules, "safetensors", None)
+    with pytest.raises(Refusal) as caught:
+        get_model("tiny")
+    assert command_line([sys.executable, "-m", "pip", "install", *extra]) in str(caught.value)
 
 
 @pytest.fixture

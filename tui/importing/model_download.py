@@ -9,11 +9,13 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+from filelock import FileLock, Timeout
 
 from engine.arrays import Array
 from engine.gpt2 import numbered_merges, our_weights
@@ -22,10 +24,17 @@ from engine.transformer import Design
 from tui.errors import Refusal
 from tui.importing import models
 from tui.importing.models import megabytes, release
+from tui.system import command_line
 
 WEIGHTS, MERGES = "model.safetensors", "merges.txt"
 DOWNLOAD_SHARE = 0.9  # Of the progress bar. The rest is for the copy.
 PATIENCE = 30  # Seconds of silence from the server.
+# The modules of the optional extra, and what pip calls each.
+EXTRA = {
+    "httpx2": "httpx2",
+    "huggingface_hub": "huggingface_hub>=2.9,<3",
+    "safetensors": "safetensors>=0.4",
+}
 
 
 class WrongFiles(Exception):
@@ -48,13 +57,8 @@ def get_model(
     present = target if shared else models.find_model(name)
     if present and present.exists() and models.is_intact(present, name):
         return present
-    if not all(map(find_spec, ["filelock", "httpx2", "huggingface_hub", "safetensors"])):
-        raise Refusal(
-            "Getting a model needs Logit Lab's optional extra. In its folder, run: "
-            "pip install '.[model]'"
-        )
-    from filelock import FileLock, Timeout
-
+    if not all(map(find_spec, EXTRA)):
+        raise Refusal(how_to_install_extra())
     try:
         make_folder(folder, shared)
         with FileLock(folder / f".{name}.lock", timeout=0):
@@ -69,6 +73,16 @@ def get_model(
         raise
     progress(1.0)
     return target
+
+
+def how_to_install_extra() -> str:
+    """Commands that need no clone, and reach this Python whichever pip is on the path."""
+    pip = command_line([sys.executable, "-m", "pip", "install", *EXTRA.values()])
+    uv = command_line(["uv", "pip", "install", "--python", sys.executable, *EXTRA.values()])
+    return (
+        f"Getting a model needs some more packages. To install them, run:\n{pip}\n"
+        f"Or, if uv installed Logit Lab:\n{uv}"
+    )
 
 
 def make_folder(folder: Path, shared: bool) -> None:
