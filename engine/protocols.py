@@ -3,10 +3,8 @@
 Whatever is asked of it gives the right value and gradient, or an error that names the remedy.
 """
 
-import dis
 import inspect
 import operator
-import sys
 from collections.abc import Callable, Iterator
 from copy import copy
 from functools import cache
@@ -16,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, floats
+from engine.conversions import NOT_AN_ARRAY, refuse_unasked_conversion
 
 # From a NumPy function to its version for Tensors. engine/numpy_functions.py fills it.
 VERSIONS: dict[Any, Callable[..., Any]] = {}
@@ -28,10 +27,6 @@ REMEDIES = {
     "tensordot": "Use @, with .swapaxes() and .reshape().",
     "pad": "Use np.concatenate with an array of zeros.",
 }
-NOT_AN_ARRAY = (
-    "A NumPy array can't hold a Tensor, since its gradient would be lost. Join Tensors with "
-    "np.stack([a, b]) or np.concatenate. For the numbers alone, use x.data or float(x)."
-)
 
 signature = cache(inspect.signature)
 
@@ -150,11 +145,11 @@ class ArrayProtocols:
         return self.peek().tolist()
 
     def __float__(self) -> float:
-        refuse_storing()
+        refuse_unasked_conversion()
         return self.item()
 
     def __int__(self) -> int:
-        refuse_storing()
+        refuse_unasked_conversion()
         return int(self.item())
 
     def __round__(self, digits: int | None = None) -> float:
@@ -235,14 +230,3 @@ class ArrayProtocols:
 def plain(x: Any) -> Any:
     """A Tensor's numbers, to read at once. Anything else is left as it is."""
     return x.peek() if isinstance(x, ArrayProtocols) else x
-
-
-def refuse_storing() -> None:
-    """Stop `array[i] = tensor`, which would drop the gradient without a word.
-
-    NumPy has no hook for it, and simply calls float(tensor). The only sign of the difference is
-    the instruction that the user's code is running.
-    """
-    user = sys._getframe(1).f_back
-    if user and dis.opname[user.f_code.co_code[user.f_lasti]] == "STORE_SUBSCR":
-        raise TypeError(NOT_AN_ARRAY)

@@ -110,6 +110,9 @@ def sweep(function):
         except (TypeError, AttributeError) as error:
             with pytest.raises(type(error), match=REMEDY):
                 raise
+        except ValueError as error:  # NumPy 2.6's unwrap catches our error, and then has its own.
+            with pytest.raises(TypeError, match=REMEDY):
+                raise error.__context__ from None
         else:
             agrees(call)
             worked += 1
@@ -246,3 +249,23 @@ def test_masks_keep_float32():
     a = Tensor(A.astype(np.float32))
     for out in a * (a > 1), np.where(a > 1, a, 0), np.tril(a), a.std(), softmax(a, 2):
         assert out.dtype == np.float32
+
+
+def test_a_math_function_cannot_drop_the_gradient():
+    from math import log as ln
+
+    x = Tensor(2.0)
+    for use in lambda: x * math.exp(x), lambda: ln(x) + x, lambda: math.hypot(1, x):
+        for _ in range(20):  # Python rewrites an instruction that has run several times.
+            with pytest.raises(TypeError, match=r"math\.(exp|log|hypot) would lose.*float\(x\)"):
+                use()
+    assert math.exp(float(x)) == math.exp(x.item()) == math.exp(2)
+    assert math.isclose(x, 2) and not math.isnan(x) and [*map(float, [x])] == [2]
+
+
+def test_filling_an_array_cannot_drop_the_gradient():
+    x, array = Tensor(2.0), np.zeros(2)
+    for use in lambda: array.fill(x), lambda: np.fromiter([x, x], float), lambda: np.full(2, x):
+        with pytest.raises((TypeError, ValueError)) as caught:
+            use()
+        assert "float(x)" in str(caught.value.__cause__ or caught.value)
