@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from engine.arrays import FEW_ROWS, Array, one_hot, sum_by_index
 from engine.checks import checked_tokens
 from engine.data import names
-from engine.data.tokens import CONTEXT, Examples, Source, decode
+from engine.data.tokens import CONTEXT, Examples, LetterSource, Source, decode
 from engine.nn import cross_entropy, linear
 from engine.optim import Adam
 from engine.probability import log_softmax, sample, softmax
@@ -164,6 +164,6 @@ def invent_names(model: Predictor, count: int, seed: int = 0) -> list[str]:
     return [decode(row, names.ALPHABET).partition(".")[0] for row in rows]
 
 
-def invent_text(model: Predictor, source: Source, length: int, seed: int = 0) -> str:
+def invent_text(model: Predictor, source: LetterSource, length: int, seed: int = 0) -> str:
     """Carry on from a held-out context for `length` characters."""
     return decode(generate(model, source.held_out.contexts[:1], length, seed)[0], source.alphabet)

@@ -1,10 +1,8 @@
 """A transformer against the one-layer network, on one text and at equal compute."""
 
 from collections.abc import Callable, Iterator
-from typing import cast
 
 from engine.data.corpus import Corpus
-from engine.data.tokens import Source
 from engine.language import LanguageModel, generate, held_out_loss, learn, parameter_count
 from engine.pretraining import passage_loss, pretrain
 from engine.reading import write
@@ -47,12 +45,11 @@ def train_transformer(
 def train_network(corpus: Corpus, budget: float, on_end: OnEnd | None = None) -> Iterator[Report]:
     model = LanguageModel(NETWORK_WIDTH, corpus.vocabulary, context=corpus.context)
     cost = 6 * parameter_count(NETWORK_WIDTH, corpus.vocabulary, corpus.context)
-    source = cast(Source, corpus)  # It lacks only an alphabet, which training never reads.
     curve = []
-    for seen, _ in learn(model, source, budget / cost, reports=report_count(budget)):
+    for seen, _ in learn(model, corpus, budget / cost, reports=report_count(budget)):
         if seen:
             sample = generate(model, corpus.held_out.contexts[:1], sample_length(corpus))[0]
-            curve.append((seen, loss := held_out_loss(model, source)))
+            curve.append((seen, loss := held_out_loss(model, corpus)))
             yield seen * cost, corpus.per_byte(loss), corpus.tokenizer.decode(sample)
     if on_end:
         on_end(model, curve)

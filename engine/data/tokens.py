@@ -22,12 +22,17 @@ class Examples(NamedTuple):
 class Source(Protocol):
     """Somewhere to get examples: the names, or a text."""
 
-    alphabet: str  # Token i stands for the character alphabet[i].
     held_out: Examples
     shares: Array  # How much each held-out example counts. They sum to 1.
 
     def draw(self, count: int, rng: np.random.Generator) -> Examples:
         """`count` training examples, at random."""
+
+
+class LetterSource(Source, Protocol):
+    """A source whose tokens are single characters."""
+
+    alphabet: str  # Token i stands for the character alphabet[i].
 
 
 def examples_at(stream: Array, places: Array) -> Examples:
