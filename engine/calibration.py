@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, floats
-from engine.checks import label_places
+from engine.checks import checked_labels
 from engine.probability import below_top, distribution, softmax
 
 COLDEST, HOTTEST = 0.01, 100.0
@@ -19,7 +19,7 @@ def reliability(p: ArrayLike, labels: ArrayLike, bins: int = 10) -> tuple[Array,
     if bins < 1:
         raise ValueError(f"A reliability diagram needs at least one bin, but bins is {bins}.")
     p = distribution(p)
-    label_places(labels, p.shape)  # Refuses labels that don't fit.
+    checked_labels(labels, p.shape)  # Refuses labels that don't fit.
     p, labels = p.reshape(-1, p.shape[-1]), np.ravel(labels)
     confidence = p.max(axis=1)
     right = p.argmax(axis=1) == labels
@@ -42,7 +42,7 @@ def fit_temperature(scores: ArrayLike, labels: ArrayLike) -> float:
     slope in 1 / T is the mean of Σ (p − y) · z. So the slope's sign says which half to keep.
     """
     z = floats(scores)
-    right = label_places(labels, z.shape)
+    right = checked_labels(labels, z.shape).places
     z = z.reshape(len(right), -1)
     if not np.isfinite(z).all():
         raise ValueError("Fitting a temperature needs finite scores, with no NaN or infinity.")

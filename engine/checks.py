@@ -1,6 +1,6 @@
 """The checks on what softmax, layers and losses are given, so that those read as formulas."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from engine.arrays import Array
 from engine.tensor import Tensor
 
 Shape = tuple[int, ...]
+SAFE_SCORES = {np.float32: 35, np.float64: 300}
 
 
 def check_temperature(temperature: Any) -> None:
@@ -52,31 +53,55 @@ def check_attention(Q: Shape, K: Shape) -> None:
         )
 
 
-def label_places(labels: ArrayLike, shape: Shape) -> Array:
-    """Where each example's label falls in a (classes, examples) table, counting row by row.
+def safe_to_exp(z: Array) -> bool:
+    """Whether every score is so near 0 that exp(z) can't overflow, nor a chance round to 0."""
+    sizes = np.abs(z)
+    return sizes.item(sizes.argmax()) < SAFE_SCORES.get(z.dtype.type, 0)  # Quicker than .max().
 
-    `shape` is that of the scores, (..., classes), and labels that don't fit it are refused.
-    """
+
+class Labels:
+    """Each example's label, as a place in a (classes, examples) table, counting row by row."""
+
+    def __init__(self, places: Array, classes: int, dtype: np.dtype[Any] | None) -> None:
+        self.places, self.classes, self.dtype = places, classes, dtype
+
+    @cached_property
+    def one_hot(self) -> Array:
+        """y: that table, with 1 at each label and 0 elsewhere."""
+        y = np.zeros((self.classes, len(self.places)), self.dtype)
+        y.put(self.places, 1.0)
+        return y
+
+
+def checked_labels(labels: ArrayLike, shape: Shape, dtype: np.dtype[Any] | None = None) -> Labels:
+    """The labels, once it is known that they fit scores of this shape, (..., classes)."""
     labels = np.asarray(labels)
-    return checked_places(labels.tobytes(), labels.dtype, labels.shape, shape)
+    return labels_from(labels.tobytes(), labels.dtype, labels.shape, shape, dtype)
 
 
 @lru_cache(2)  # Training on the whole data set asks about the same labels at every step.
-def checked_places(raw: bytes, dtype: np.dtype[Any], label_shape: Shape, shape: Shape) -> Array:
+def labels_from(
+    raw: bytes,
+    label_type: np.dtype[Any],
+    label_shape: Shape,
+    shape: Shape,
+    dtype: np.dtype[Any] | None,
+) -> Labels:
     one_each = label_shape == shape[:-1] or (len(shape) == 1 and label_shape == (1,))
     if not shape or 0 in shape or not one_each:
         raise ValueError(
             "Scores of shape (..., classes) need one label for each example, in shape (...), "
             f"but the scores have shape {shape} and the labels {label_shape}."
         )
-    if dtype.kind not in "iu":
-        raise ValueError(f"Labels are whole class numbers such as 0, 1 and 2, not {dtype}.")
-    labels, classes = np.frombuffer(raw, dtype), shape[-1]
+    if label_type.kind not in "iu":
+        raise ValueError(f"Labels are whole class numbers such as 0, 1 and 2, not {label_type}.")
+    labels, classes = np.frombuffer(raw, label_type), shape[-1]
     try:
-        return np.ravel_multi_index((labels, np.arange(labels.size)), (classes, labels.size))
+        places = np.ravel_multi_index((labels, np.arange(labels.size)), (classes, labels.size))
     except ValueError:
         wrong = labels[(labels < 0) | (labels >= classes)][0]
         raise ValueError(
             f"Label {wrong} is out of range: with {classes} classes, "
             f"labels go from 0 to {classes - 1}."
         ) from None
+    return Labels(places, classes, dtype)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import Array, as_rows, sum_rows
-from engine.checks import check_layer, label_places
-from engine.probability import below_top, softmax
+from engine.checks import check_layer, checked_labels, safe_to_exp
+from engine.probability import log_softmax, softmax
 from engine.tensor import Operand, Tensor, record, value
 
 
@@ -56,29 +56,30 @@ def cross_entropy(scores: Operand, labels: ArrayLike) -> Tensor:
     scores is (..., classes) and labels is (...): a label for each row of scores.
     """
     Z = np.asarray(value(scores))
-    right = label_places(labels, Z.shape)
-    z = columns_below_top(Z)  # (classes, examples)
-    e = np.exp(z)
-    total = sum_rows(e)
-    losses = np.log(total) - z.take(right)  # −ln p[label] = ln Σ exp(z) − z[label]
-    examples = len(losses)
+    right = checked_labels(labels, Z.shape, Z.dtype)
+    p, ln_p_label = chances(Z, right.places)
+    examples = len(ln_p_label)
 
     def p_minus_y(g: Array) -> Array:
-        p = e / total
-        p.ravel()[right] -= 1.0  # y is 1 at the label, and 0 elsewhere.
-        p *= float(g) / examples
-        return p.T.reshape(Z.shape)
+        slopes = p - right.one_hot
+        slopes *= float(g) / examples
+        return slopes.T.reshape(Z.shape)
 
-    return record("cross_entropy", sum_rows(losses) / examples, (scores, p_minus_y))
+    return record("cross_entropy", 0.0 - sum_rows(ln_p_label) / examples, (scores, p_minus_y))
 
 
-def columns_below_top(Z: Array) -> Array:
-    """`below_top`, with a column for each example: NumPy is far quicker down short columns."""
+def chances(Z: Array, places: Array) -> tuple[Array, Array]:
+    """p = softmax(Z), and ln p at these places in it.
+
+    p is (classes, examples), since NumPy is far quicker down short columns than along short rows.
+    """
     z = np.ascontiguousarray(as_rows(Z).T)
-    top = np.maximum.reduce(z)
-    if np.vdot(top, top) < np.inf:
-        return z - top
-    return below_top(z.T).T.copy()  # It takes care over ∞ and NaN.
+    if not safe_to_exp(z):
+        ln_p = log_softmax(z.T).T
+        return np.exp(ln_p), ln_p.take(places)
+    p = np.exp(z)
+    p /= sum_rows(p)
+    return p, np.log(p.take(places))
 
 
 class Network:
@@ -127,13 +128,13 @@ class Network:
     def accuracy(self, x: ArrayLike, labels: ArrayLike) -> float:
         """The fraction of these examples whose top score is at their label."""
         scores = self(x).data
-        label_places(labels, scores.shape)  # Refuses labels that don't fit.
+        checked_labels(labels, scores.shape)  # Refuses labels that don't fit.
         return float(np.mean(scores.argmax(axis=-1) == labels))
 
 
 def confusion(labels: ArrayLike, predicted: ArrayLike, classes: int) -> Array:
     """counts[i, j] is the number of examples of class i that were predicted to be class j."""
     for column in labels, predicted:
-        label_places(column, (np.size(labels), classes))  # Refuses classes that don't fit.
+        checked_labels(column, (np.size(labels), classes))  # Refuses classes that don't fit.
     pairs = np.asarray(labels, int) * classes + np.asarray(predicted, int)
     return np.bincount(pairs, minlength=classes * classes).reshape(classes, classes)

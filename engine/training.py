@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import keep_freed_memory
+from engine.arrays import floats, keep_freed_memory
 from engine.nn import Network, cross_entropy
 from engine.optim import SGD
+from engine.protocols import plain
 from engine.tensor import Tensor
 
 
@@ -19,6 +21,7 @@ def train(
 ) -> Iterator[tuple[int, float]]:
     """Gradient descent on all of the examples at once. Yields (updates so far, loss now)."""
     optimizer = SGD(model.parameters, lr)
+    x = np.asfortranarray(floats(plain(x)))  # Stored by columns, as `linear` finds quickest.
     return descend(lambda step: cross_entropy(model(x), labels), optimizer, steps, reports)
 
 

@@ -81,6 +81,24 @@ def test_a_layer_and_its_loss_take_any_leading_axes(leading):
     assert float(cross_entropy(scores, labels)) == pytest.approx(-np.log(p).mean())
 
 
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+@pytest.mark.parametrize("size", [1, 9, 34, 36, 60, 100, 299, 301, 400, 1000])
+def test_cross_entropy_is_right_for_scores_of_any_size(dtype, size):
+    scores = np.array([[size, -size, 0], [size, size, size], [-size, -size, -size]], dtype)
+    ln_p, y = log_softmax(scores.astype(float)), np.eye(3)[[1, 0, 2]]
+    z = Tensor(scores)
+    loss = cross_entropy(z, [1, 0, 2])
+    loss.backward()
+    close = 8 * float(np.finfo(dtype).eps)
+    assert float(loss) == pytest.approx(-(y * ln_p).sum() / 3, rel=close)
+    assert z.grad == pytest.approx((np.exp(ln_p) - y) / 3, abs=close)
+
+
+@pytest.mark.parametrize("size", [50, 5000])
+def test_a_certain_answer_has_a_loss_of_plain_zero(size):
+    assert f"{cross_entropy([[size, 0]], [0]):.2f}" == "0.00"
+
+
 @pytest.mark.filterwarnings("error")
 def test_infinite_scores_give_the_limit():
     z = Tensor([[0, -np.inf, 0], [np.inf, 0, 0], [1e200, 0, 0]])

@@ -8,7 +8,7 @@ def names(source):
 def test_the_mathematics_comes_before_the_input_checks():
     found = names("from engine import cross_entropy")
     assert found[0] == "cross_entropy"
-    assert found.index("columns_below_top") < found.index("label_places")
+    assert found.index("chances") < found.index("checked_labels")
 
 
 def test_a_tensor_shows_the_operations_in_use():
