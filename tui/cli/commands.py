@@ -4,6 +4,7 @@ import asyncio
 import shutil
 import sys
 from argparse import Namespace
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
@@ -59,7 +60,7 @@ def list_runs(args: Namespace) -> None:
 
 
 def run(args: Namespace) -> None:
-    outcome = run_block(Work(args).course, args.target, args.set, args)
+    outcome = run_block(None, args.target, args.set, args)
     if not args.json:
         print_frame(outcome.frame, output_theme(args.ascii))
     if failure := outcome.failure:
@@ -74,15 +75,18 @@ def run(args: Namespace) -> None:
         print(f"({outcome.reuse.value} from an earlier run; --fresh computes it again)")
 
 
-def run_block(course: Course, target: str, assignments: list[str], args: Namespace) -> Outcome:
+def run_block(
+    course: Course | None, target: str, assignments: list[str], args: Namespace
+) -> Outcome:
+    """With no `course`, the block is from the one that the command line names."""
+    work = Work(args)
+    course, runs = course or work.course, work.runs
     lesson, index, settings = course.opening(target, assignments)
     if lesson.problems:
         raise Refusal(str(lesson.problems[0]))
     if index is None or settings is None:
         blocks = ", ".join(f"{lesson.id}/{s.block.id}" for s in lesson.steps if s.block)
         raise Refusal(f"Name a block to run. This lesson has: {blocks or 'none'}.")
-    work = Work(args)
-    runs = work.runs
     step = lesson.steps[index]
     job = with_library(runs.given_to(step.experiment(settings)), course, lesson, step)
     job = replace(job, fresh=args.fresh)
@@ -99,16 +103,14 @@ async def _finish(job: BlockJob, allowance: Allowance, runs: RunList) -> Outcome
         if frame.progress is not None:
             show_status(f"running, {frame.progress:.0%} (Ctrl+C stops it)")
 
-    worker = Worker(allowance)
-    worker.on_run = runs.add
-    try:
+    with closing(Worker(allowance)) as worker:
+        worker.on_run = runs.add
         return await worker.finish(job, on_frame)
-    finally:
-        worker.close()
 
 
 def test(args: Namespace) -> int:
-    learner = Work(args).learner(Worker())
+    work = Work(args)
+    learner = work.learner(Worker())
     lesson, index = learner.course.locate(args.target)
     steps = lesson.steps if index is None else [lesson.steps[index]]
     if len(steps := [step for step in steps if step.exercise]) != 1:
@@ -139,8 +141,6 @@ def test(args: Namespace) -> int:
 
 async def _check(draft: ExerciseDraft, worker: Worker) -> Outcome:
     verdict: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
-    try:
+    with closing(worker):
         draft.check(verdict.set_result)
         return await verdict
-    finally:
-        worker.close()

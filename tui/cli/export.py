@@ -3,6 +3,8 @@
 import asyncio
 import shutil
 from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
 
 from tui.cli.output import show_status
 from tui.cli.work import Work
@@ -17,7 +19,7 @@ from tui.course.parser import read_lesson
 from tui.errors import Refusal
 from tui.homework.answer_key import answer_key
 from tui.lab.cases import RECORDED_SEED
-from tui.lab.jobs import Outcome
+from tui.lab.jobs import Allowance, Outcome
 from tui.lab.recording import as_json
 from tui.lab.worker import Worker
 from tui.learner.learner import Learner
@@ -25,45 +27,42 @@ from tui.text import counted, one_line
 
 
 def run(args: Namespace) -> None:
-    course = Work(args).course
+    work = Work(args)
     if args.what == "code":
-        export_code(args)
-    elif problems := [problem for lesson in course for problem in lesson.problems]:
+        export_code(work.learner(Worker()), args.folder)
+    elif problems := [problem for lesson in work.course for problem in lesson.problems]:
         raise Refusal(str(problems[0]))
     elif args.what == "html":
-        export_pages(course, args)
+        export_pages(work.course, work.allowance, args.folder, args.answers)
     else:
-        export_handout(course, args)
+        export_handout(work.course, args.folder)
 
 
-def export_code(args: Namespace) -> None:
-    learner = Work(args).learner(Worker())
-    own, parts = asyncio.run(_write_project(learner, args)), len(learner.library.parts())
-    print(one_line(f"Wrote {args.folder}. Of its {parts} parts, {own} are yours."))
+def export_code(learner: Learner, folder: Path) -> None:
+    own, parts = asyncio.run(_write_project(learner, folder)), len(learner.library.parts())
+    print(one_line(f"Wrote {folder}. Of its {parts} parts, {own} are yours."))
     if own < parts:
         print("The course's solutions stand in for the rest, and are marked so.")
-    if (args.folder / "train.py").exists():
+    if (folder / "train.py").exists():
         print("In that folder, run: python train.py")
 
 
-async def _write_project(learner: Learner, args: Namespace) -> int:
+async def _write_project(learner: Learner, folder: Path) -> int:
     done: asyncio.Future[int | Exception] = asyncio.get_running_loop().create_future()
-    try:
-        learner.library.export(args.folder, learner.worker.errand, done.set_result)
+    with closing(learner.worker):
+        learner.library.export(folder, learner.worker.errand, done.set_result)
         if isinstance(result := await done, Exception):
             raise result
         return result
-    finally:
-        learner.worker.close()
 
 
-def export_pages(course: Course, args: Namespace) -> None:
-    args.folder.mkdir(parents=True, exist_ok=True)
+def export_pages(course: Course, allowance: Allowance, folder: Path, answers: bool) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     for lesson in course.with_primers():
-        outcomes = asyncio.run(_at_defaults(course, lesson, Worker(Work(args).allowance)))
-        page = pages.lesson_page(course, lesson, outcomes, args.answers)
-        (args.folder / pages.file_name(lesson)).write_text(page, encoding="utf-8")
-    index = args.folder / "index.html"
+        outcomes = asyncio.run(_at_defaults(course, lesson, Worker(allowance)))
+        page = pages.lesson_page(course, lesson, outcomes, answers)
+        (folder / pages.file_name(lesson)).write_text(page, encoding="utf-8")
+    index = folder / "index.html"
     index.write_text(pages.index_page(course), encoding="utf-8")
     print(one_line(f"Wrote {counted(len(course.with_primers()), 'page')}. Start at {index}"))
 
@@ -74,32 +73,32 @@ async def _at_defaults(course: Course, lesson: Lesson, worker: Worker) -> dict[s
         for step in filter(lambda step: step.block, lesson.steps):
             show_status(f"drawing {lesson.id}/{step.id}")
             job = with_library(step.experiment({}), course, lesson, step)
-            outcomes[step.id] = await worker.finish(job, lambda _: None)
+            outcomes[step.id] = await worker.finish(job)
     finally:
         show_status("")
         worker.close()
     return outcomes
 
 
-def export_handout(course: Course, args: Namespace) -> None:
+def export_handout(course: Course, folder: Path) -> None:
     if course.bundled or not course.source.is_dir():
         raise Refusal("Name your course with --lessons FOLDER. The bundled solutions are public.")
-    if args.folder.exists() and any(args.folder.iterdir()):
-        raise Refusal(f"{args.folder} isn't empty, and was left as it is. Choose a new folder.")
+    if folder.exists() and any(folder.iterdir()):
+        raise Refusal(f"{folder} isn't empty, and was left as it is. Choose a new folder.")
     own = [lesson for lesson in course.with_primers() if not lesson.bundled]
     texts = [handout_text(lesson, _recordings(course, lesson)) for lesson in own]
     code = []
     for lesson, text in zip(own, texts, strict=True):
-        copy = args.folder / lesson.path.resolve().relative_to(course.source)
+        copy = folder / lesson.path.resolve().relative_to(course.source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_text(text, encoding="utf-8")
         code += read_lesson(copy, lesson.id).code
     files = named_companions(course.source, code)
     for file in [*files, *([course.source / COURSE_FILE] if course.plan else [])]:
-        copy = args.folder / file.relative_to(course.source)
+        copy = folder / file.relative_to(course.source)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
-    print(one_line(f"Wrote {args.folder}, without solutions, answers or hidden checks."))
+    print(one_line(f"Wrote {folder}, without solutions, answers or hidden checks."))
     for file in files:
         print(one_line(f"It includes {file.relative_to(course.source)}, which a lesson uses."))
     if len(own) < len(course.with_primers()):
