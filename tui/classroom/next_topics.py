@@ -1,14 +1,12 @@
 """What to teach next: where a class went wrong most. All of its words are the lessons' own."""
 
-import ast
-import contextlib
-import functools
 from collections import Counter
 from dataclasses import dataclass
 
 from tui.classroom.reports import Report, first_answers
 from tui.course.catalog import Course
 from tui.course.model import Exercise, Lesson, Question
+from tui.course.syntax import strings_in
 
 COMPUTED = "A mistake whose message is put together as the checks run."
 SHORTEST_PART = 15  # Of such a message, that says anything by itself.
@@ -62,16 +60,8 @@ def commonest_mistakes(course: Course, reports: list[Report]) -> list[CommonMist
 
 def _own_words(reported: object, exercise: Exercise) -> str:
     """A learner can report any text, so only a string from the checks is ever shown."""
-    text, strings = str(reported)[:2000], _strings_in(exercise.checks)
+    text, strings = str(reported)[:2000], strings_in(exercise.checks)
     if text in strings:
         return text
     parts = [string for string in strings if len(string) >= SHORTEST_PART and string in text]
     return f"… {max(sorted(parts), key=len).strip()} …" if parts else COMPUTED
-
-
-@functools.cache
-def _strings_in(code: str) -> set[str]:
-    with contextlib.suppress(SyntaxError, ValueError):
-        constants = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant)]
-        return {node.value for node in constants if isinstance(node.value, str)}
-    return set()

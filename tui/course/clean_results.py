@@ -1,6 +1,5 @@
 """Remembering which lessons passed `check`, for as long as nothing that they rest on changes."""
 
-import ast
 import contextlib
 import hashlib
 import json
@@ -14,6 +13,7 @@ from tui.course.catalog import Course
 from tui.course.companions import stamp_of
 from tui.course.library import needed_by, parts_of
 from tui.course.model import Lesson
+from tui.course.syntax import strings_in
 from tui.importing.models import MODELS, find_model
 from tui.lab.cache import Cache
 from tui.lab.jobs import Attempt
@@ -74,15 +74,8 @@ def _lesson_facts(course: Course, lesson: Lesson) -> list[object]:
 
 def _named_files(code: list[str], folder: Path) -> Iterator[Path]:
     """The files, and those directly in the folders, that a string in this code leads to."""
-    for name in sorted({name for source in code for name in _strings(source)}):
+    for name in sorted({name for source in code for name in strings_in(source)}):
         if name.strip("./\\~ "):
             with contextlib.suppress(OSError, ValueError, RuntimeError):  # It is no path.
                 path = folder / Path(name).expanduser()
                 yield from filter(Path.is_file, sorted(path.iterdir()) if path.is_dir() else [path])
-
-
-def _strings(source: str) -> Iterator[str]:
-    with contextlib.suppress(SyntaxError):
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                yield node.value

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from markdown_it.tree import SyntaxTreeNode
 
 from tui.course.model import Exercise, Lesson, Question
-from tui.course.parser import BLOCKS, CLAIM, COMMENT, DIRECTIVE, PYTHON_FENCE, first_line
+from tui.course.syntax import BLOCKS, CLAIM, COMMENT, DIRECTIVE, fence_kind, first_line
 from tui.lab.recording import public_checks
 
 FENCE = "````"
@@ -26,7 +26,7 @@ def handout_text(lesson: Lesson, recordings: Mapping[str, str]) -> str:
         question = questions.get(first_line(node), question)
         exercise = exercises.get(first_line(node), exercise)
         if node.type == "fence":
-            kind = node.info.split()[1].lower() if PYTHON_FENCE.match(node.info.strip()) else ""
+            kind = fence_kind(node)
             if kind == "checks" and exercise:
                 kept.append(f"{FENCE}python checks\n{public_checks(exercise.checks)}\n{FENCE}")
                 kept.append(f"{FENCE}python expected\n{recordings[exercise.id]}\n{FENCE}")

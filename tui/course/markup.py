@@ -16,7 +16,7 @@ from markdown_it.tree import SyntaxTreeNode
 from tui.course.controls import parse_python
 from tui.course.formulas import with_unicode_formulas
 from tui.course.model import Lesson, Question
-from tui.course.parser import CLAIM, COMMENT, DIRECTIVE, FENCES, MARKERS, PYTHON_FENCE, first_line
+from tui.course.syntax import CLAIM, COMMENT, DIRECTIVE, FENCES, MARKERS, fence_kind, first_line
 
 Finding = tuple[int, str]
 """A line of the lesson's file, and what is wrong there."""
@@ -80,7 +80,7 @@ def _lost_fences(root: SyntaxTreeNode, lines: list[str]) -> Iterator[Finding]:
             continue
         start, end = node.map
         accounted.update(range(start + 1, end))
-        if node.parent is root and PYTHON_FENCE.match(node.info.strip()):
+        if node.parent is root and fence_kind(node):
             accounted.add(start)
         elif end - start < 2 or node.markup not in lines[end - 1]:
             yield start + 1, f"This block is never closed with {node.markup}."
@@ -113,8 +113,7 @@ def _replaced_fences(root: SyntaxTreeNode) -> Iterator[Finding]:
     for node in root.children:
         if node.type == "heading" and node.tag == "h2":
             seen = set()
-        elif node.type == "fence" and PYTHON_FENCE.match(node.info.strip()):
-            kind = node.info.split()[1].lower()
+        elif kind := fence_kind(node):
             if kind in seen and kind in ("solution", "checks"):
                 yield first_line(node), f"This replaces the step's earlier {kind} block. Join them."
             seen.add(kind)
@@ -134,7 +133,7 @@ def _split_paragraphs(root: SyntaxTreeNode) -> Iterator[Finding]:
         is_marked = before and before.type == "html_block" and ONE_PARAGRAPH.match(before.content)
         if is_marked and text.endswith(":") and after.type not in ("html_block", "heading"):
             message = "A marker takes one paragraph, so this is shown apart, with the step's prose."
-            if not PYTHON_FENCE.match(after.info.strip() if after.type == "fence" else ""):
+            if not fence_kind(after):
                 yield first_line(after), message
 
 

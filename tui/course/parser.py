@@ -2,56 +2,30 @@
 
 import ast
 import re
-import shlex
 from pathlib import Path
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from tui.course.controls import Code, parse_python
+from tui.course.controls import Code
 from tui.course.formulas import with_unicode_formulas
-from tui.course.model import Block, Claim, Exercise, Goal, Lesson, Option, Problem, Question, Step
-from tui.importing.numerals import read_number
+from tui.course.model import Block, Claim, Exercise, Goal, Lesson, Problem, Question, Step
+from tui.course.questions import read_question
+from tui.course.syntax import (
+    BLOCKS,
+    CLAIM,
+    COMMENT,
+    DIRECTIVE,
+    FENCES,
+    MARKERS,
+    Mistake,
+    fence_kind,
+    first_line,
+    python,
+    read_attributes,
+    split,
+)
 
 MOST_BYTES = 1_000_000
-# Only the block structure is needed here. Inline markup is parsed when a step is shown.
-BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
-
-MARKERS = ("part", "step", "question", "goal", "hint", "try", "primer")
-FENCES = ("live", "exercise", "solution", "checks", "hidden", "expected")
-# For each kind of marker and fence: the attributes that it needs, and those that it may have.
-ATTRIBUTES: dict[str, tuple[set[str], set[str]]] = {
-    "part": ({"name"}, set()),
-    "step": ({"id"}, set()),
-    "question": ({"id"}, {"within", "again", "withheld"}),
-    "goal": ({"id", "when", "at"}, set()),
-    "hint": (set(), set()),
-    "try": (set(), set()),
-    "primer": ({"name"}, set()),
-    "live": ({"id"}, {"after", "keep"}),
-    "exercise": ({"id"}, {"repair"}),
-    "solution": (set(), set()),
-    "checks": (set(), set()),
-    "hidden": (set(), set()),
-    "expected": (set(), set()),
-}
-DIRECTIVE = re.compile(
-    r"<!--\s*(?:(part|step|question|goal|hint|try(?=\s*-->)|primer(?=\s+name=))\b|(\w+)(?=\s+id=))(.*?)-->",
-    re.S,
-)
-CLAIM = re.compile(
-    r"(?P<quoted>[-−+]?\d[\d,]*(?:\.\d+)?(?:e[-−+]?\d+)?%?)?[*_`]*"
-    r"<!--\s*(?P<kind>[=~])(?P<expression>[^;]*?)(?:;(?P<at>.*?))?-->",
-    re.S,
-)
-PYTHON_FENCE = re.compile(r"(?i)py(thon)?\s+\S")
-COMMENT = re.compile(r"<!--.*?-->", re.S)
-
-
-class Mistake(Exception):
-    def __init__(self, message: str, offset: int = 0) -> None:
-        super().__init__(message)
-        self.offset = offset
 
 
 def read_lesson(path: Path, id: str) -> Lesson:
@@ -108,11 +82,10 @@ class LessonParser:
                 self.directive((directive[1] or directive[2]), directive[3], line)
             elif DIRECTIVE.search(node.content) or CLAIM.search(node.content):
                 raise Mistake("A marker needs a line of its own, and a number's check its number.")
-        elif node.type == "fence" and PYTHON_FENCE.match(node.info.strip()):
-            _, kind, *rest = node.info.split(maxsplit=2)
+        elif kind := fence_kind(node):
             if not self.source(node).rstrip().endswith(node.markup[:3]):
                 raise Mistake(f"This block is never closed with {node.markup}.")
-            self.fence(kind.lower(), "".join(rest), node.content, line)
+            self.fence(kind, "".join(node.info.split(maxsplit=2)[2:]), node.content, line)
         else:
             self.step.parts.append(self.prose(node))
 
@@ -138,12 +111,7 @@ class LessonParser:
         return text if node.type == "code_block" else with_unicode_formulas(text)
 
     def attributes(self, kind: str, text: str, line: int) -> dict[str, str]:
-        needed, optional = ATTRIBUTES[kind]
-        found = {name: value for name, _, value in (word.partition("=") for word in split(text))}
-        if unknown := found.keys() - needed - optional:
-            raise Mistake(f"A {kind} has no attribute {min(unknown)!r}.")
-        if missing := [name for name in sorted(needed) if not found.get(name)]:
-            raise Mistake(f"This {kind} needs {missing[0]}=...")
+        found = read_attributes(kind, text)
         if kind != "part" and self.step is self.preface:
             raise Mistake(f"This {kind} must be inside a step: put a ## heading above it.")
         if "id" in found:
@@ -202,41 +170,8 @@ class LessonParser:
         if not self.nodes or self.nodes[-1].type != "bullet_list":
             raise Mistake("A question needs a list of options: - [ ] wrong, - [x] right.")
         items = self.nodes.pop()
-        self.prose(items)
-        if "withheld" in found:
-            texts = [
-                node.content.removeprefix("[ ] ") for node in items.walk() if node.type == "inline"
-            ]
-            options = [Option(text, False, "") for text in texts]
-            return Question(found["id"], line, "\n\n".join(prompt), options, withheld=True)
-        options = [self.option(item, first_line(item) - line) for item in items.children]
-        if sum(option.right for option in options) != 1:
-            raise Mistake("Tick exactly one option of this question with [x].")
-        if len({option.text for option in options}) < len(options) or len(options) > 9:
-            raise Mistake("A question has at most nine options, all different.")
-        question = Question(found["id"], line, "\n\n".join(prompt), options)
-        if "within" in found:
-            try:
-                question.within = abs(read_number(found["within"]))
-                question.match("0")  # Reads every option.
-            except ValueError as error:
-                raise Mistake(f"With within=, it and each option are numbers. {error}") from None
-        elif len(options) < 2:
-            raise Mistake("A question needs two options or more, or within=... for a number.")
-        return question
-
-    def option(self, item: SyntaxTreeNode, offset: int) -> Option:
-        texts = [COMMENT.sub("", node.content) for node in item.walk() if node.type == "inline"]
-        texts = list(map(with_unicode_formulas, texts))
-        box = re.fullmatch(r"\[([ xX])\]\s+(.+)", texts[0], re.S) if texts else None
-        if not box:
-            raise Mistake("An option starts with [ ] or [x].", offset)
-        kinds = [child.type for child in item.children]
-        if "code_block" in kinds or ("blockquote" in kinds and kinds[-1] != "blockquote"):
-            raise Mistake("Indented text after an option joins it. Put a sentence between.", offset)
-        if len(texts) < 2:
-            raise Mistake("This option needs feedback, on an indented line that starts >.", offset)
-        return Option(box[2].strip(), box[1] != " ", "\n\n".join(texts[1:]))
+        self.prose(items)  # For the numbers that the options quote.
+        return read_question(found, line, "\n\n".join(prompt), items)
 
     def fence(self, kind: str, text: str, source: str, line: int) -> None:
         if kind not in FENCES:
@@ -245,19 +180,7 @@ class LessonParser:
             )
         found = self.attributes(kind, text, line)
         if kind == "live":
-            if self.step.block:
-                raise Mistake("A step has one experiment. Start a new step with ##.")
-            if found.get("keep"):
-                raise Mistake("keep takes no value: write it alone, or leave it out.")
-            after = next((b for b in self.lesson.all(Block) if b.id == found.get("after")), None)
-            if "after" in found and not after:
-                raise Mistake(f"There is no earlier block {found['after']!r} in this lesson.")
-            try:
-                block = Block(found["id"], line, Code(source), after, "keep" in found)
-                self.step.parts.append(block)
-            except SyntaxError as error:
-                raise Mistake(f"{error.msg}.", error.lineno or 1) from None
-            return
+            return self.block(found, source, line)
         if kind == "expected":
             self.exercise(kind).expected = source
             return
@@ -277,6 +200,19 @@ class LessonParser:
             exercise = Exercise(found["id"], line, functions[-1], source, repair="repair" in found)
             exercise.name = f"{self.lesson.id}/{exercise.id}"
             self.step.parts.append(exercise)
+
+    def block(self, found: dict[str, str], source: str, line: int) -> None:
+        if self.step.block:
+            raise Mistake("A step has one experiment. Start a new step with ##.")
+        if found.get("keep"):
+            raise Mistake("keep takes no value: write it alone, or leave it out.")
+        after = next((b for b in self.lesson.all(Block) if b.id == found.get("after")), None)
+        if "after" in found and not after:
+            raise Mistake(f"There is no earlier block {found['after']!r} in this lesson.")
+        try:
+            self.step.parts.append(Block(found["id"], line, Code(source), after, "keep" in found))
+        except SyntaxError as error:
+            raise Mistake(f"{error.msg}.", error.lineno or 1) from None
 
     def exercise(self, kind: str) -> Exercise:
         if self.step.exercise is None:
@@ -299,23 +235,3 @@ class LessonParser:
         if not step.id:
             step.id = re.sub(r"\W+", "-", step.title.lower()).strip("-") or "step"
             self.claim_id(step.id, step.line)
-
-
-def first_line(node: SyntaxTreeNode) -> int:
-    return node.map[0] + 1 if node.map else 1
-
-
-def split(text: str) -> list[str]:
-    try:
-        return shlex.split(text)
-    except ValueError:
-        raise Mistake("A quotation mark is never closed.") from None
-
-
-def python(source: str, offset: int = 0) -> ast.Module:
-    try:
-        return parse_python(source)
-    except SyntaxError as error:
-        raise Mistake(
-            f"Python can't read this: {error.msg}.", (error.lineno or 1) + offset
-        ) from None
