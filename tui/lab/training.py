@@ -39,8 +39,6 @@ class Trainer:
         self.keeper, self.on_run, self.earlier = keeper, on_run, earlier
         self.cores, self.open_pool = cores, open_pool
         self.finished: list[TrainedRun] = []
-        self.work_to_do = 0.0
-        """The share of the latest `train_runs` that hadn't been kept."""
 
     def my_runs(self) -> list[TrainedRun]:
         """The learner's finished runs, oldest first."""
@@ -56,7 +54,6 @@ class Trainer:
         runs = list(runs)
         total = sum(run.effort for run in runs)
         missing = [run for run in runs if not self._recall(run)]
-        self.work_to_do = sum(run.effort for run in missing) / total if runs else 0
         shares = dict.fromkeys(missing, 0.0)
         for run, share in self._train(missing):
             shares[run] = share
@@ -77,16 +74,15 @@ class Trainer:
     ) -> None:
         """List a model that a block trained itself. `curve` has (tokens seen, loss), to its end."""
         points = [(float(tokens), float(loss)) for tokens, loss in curve]
-        dataset = getattr(source, "name", "a text")
+        dataset, corpus = getattr(source, "name", "a text"), {}
         if isinstance(source, Corpus):
             tokens = f"{source.merges} merges" if source.merges is not None else "characters"
             dataset = f"{Path(path).name if path else 'manual'}, {tokens}"
+            corpus = {"merges": source.merges, "context": source.context}
         self.keeper.store(_model_key(model), model)
         data, loss = (dataset, path, encoding), loss_of(model, source)
         run = _described(model, points[-1][0], seed, loss, points, data)
-        if isinstance(source, Corpus):
-            run = replace(run, corpus={"merges": source.merges, "context": source.context})
-        self._list(run)
+        self._list(replace(run, corpus=corpus))
 
     def _train(self, runs: list[Run]) -> Iterator[tuple[Run, float]]:
         """Yields a run and its share done, whenever that moves. It is 1 just once, at the end."""
