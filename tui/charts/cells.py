@@ -59,6 +59,12 @@ def rule(left: Row, right: Row, width: int) -> Row:
     return fit([*left, (" " + fill, "faint"), *right], width)
 
 
+def meter(share: float, style: str, theme: Theme) -> Row:
+    """A short bar that fills as `share` goes from 0 to 1."""
+    done = round(12 * share)
+    return [(("#" if theme.ascii else "━") * done, style), ("╌" * (12 - done), "faint")]
+
+
 def indented(
     rows: list[Row], first: Sequence[Span], rest: Sequence[Span] | None = None
 ) -> list[Row]:

@@ -144,6 +144,7 @@ class ColouredText:
 
 
 Figure = Bars | Plot | Regions | Heat | Tiles | Table | Graph | Note | LitArray | ColouredText
+WithAxes = Plot | Regions
 Wording = list[tuple[str, str]]
 """A readout, as pairs of some words and the number that follows them."""
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from tui.charts.canvas import Area, Canvas
 from tui.charts.cells import Row, shorten, shown, width_of
-from tui.charts.figures import Axis, Plot, Regions
+from tui.charts.figures import Axis, WithAxes
 from tui.charts.guard import Layer, Ticks, render
 from tui.charts.heading import heading
 from tui.charts.pens import BEYOND
@@ -30,7 +30,7 @@ class PlotArea:
     def __init__(
         self,
         canvas: Canvas,
-        figure: Plot | Regions,
+        figure: WithAxes,
         legend: list[Row],
         x: AxisScale,
         y: AxisScale,

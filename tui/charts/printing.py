@@ -8,7 +8,7 @@ from rich.style import Style
 
 from tui import system
 from tui.charts.cells import Row
-from tui.charts.figures import Frame
+from tui.charts.figures import Frame, WithAxes
 from tui.charts.layout import draw, heights
 from tui.charts.numbers import value_rows
 from tui.charts.terminal import terminal_theme
@@ -37,7 +37,8 @@ def _coloured(text: str, style: Style, theme: Theme) -> str:
 def print_frame(frame: Frame, theme: Theme) -> None:
     width = max(40, min(shutil.get_terminal_size().columns, 120))
     for figure in frame.figures:
-        height = heights(figure, min(width, 54) if hasattr(figure, "x") else width, theme)[1]
+        as_wide_as = min(width, 54) if isinstance(figure, WithAxes) else width  # Or it grows tall.
+        height = heights(figure, as_wide_as, theme)[1]
         print_rows([*draw(figure, width, height, theme), []], theme)
     print_rows(value_rows(frame, width, theme), theme)
     if printed := clean(frame.printed).rstrip():

@@ -32,6 +32,8 @@ class Course:
         self._lessons: dict[str, Lesson] = {}
         self._stamps: dict[Path, object] = {}
         self.paths: dict[str, Path] = {}
+        self.ids: list[str] = []
+        """Those of the numbered lessons, in order."""
         self.points: dict[str, float] = {}
         """For each lesson that the course's file lists."""
         self.problems: list[Problem] = []
@@ -78,6 +80,7 @@ class Course:
         self.paths, self.points = (
             _as_planned(self.plan, paths, plan_file) if self.plan else (paths, {})
         )
+        self.ids = [id for id in self.paths if not self._is_primer(id)]
         self._lessons = {
             id: lesson
             for id, lesson in self._lessons.items()
@@ -88,13 +91,8 @@ class Course:
         return True
 
     @property
-    def ids(self) -> list[str]:
-        """Those of the numbered lessons, in order."""
-        return [id for id in self.paths if not self._is_primer(id)]
-
-    @property
     def primers(self) -> list[Lesson]:
-        return [self[id] for id in self.paths if self._is_primer(id)]
+        return [self[id] for id in self.paths if id not in self.ids]
 
     def with_primers(self) -> list[Lesson]:
         return [*self, *self.primers]

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 
+from tui.charts.figures import WithAxes
 from tui.charts.layout import draw, heights
 from tui.charts.numbers import value_rows
 from tui.charts.svg import svg_of_rows
@@ -106,8 +107,8 @@ def _experiment(block: Block, outcome: Outcome) -> Iterator[str]:
     frame = outcome.frame
     for figure in frame.figures:
         least, most = heights(figure, COLUMNS, THEME)
-        is_text = not hasattr(figure, "x")
-        rows = draw(figure, COLUMNS, min(most, 60) if is_text else max(least, 20), THEME)
+        height = max(least, 20) if isinstance(figure, WithAxes) else min(most, 60)
+        rows = draw(figure, COLUMNS, height, THEME)
         label = escape(figure.title)
         picture = svg_of_rows(rows, COLUMNS, THEME)
         yield f'<figure role="img" aria-label="{label}">{picture}</figure>'

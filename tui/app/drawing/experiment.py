@@ -10,7 +10,7 @@ from tui.app.drawing.code import code_rows
 from tui.app.drawing.controls import control_rows
 from tui.app.drawing.failures import failure_rows, printed_rows
 from tui.app.drawing.prose import prose_rows
-from tui.charts.cells import Row, fit, indented, rule, shown, wrap
+from tui.charts.cells import Row, fit, indented, meter, rule, shown, wrap
 from tui.charts.figures import Figure, Regions
 from tui.charts.layout import LEAST_CHART, Band, draw, draw_page, height_of, heights, paginate
 from tui.charts.numbers import value_rows
@@ -207,9 +207,7 @@ class ExperimentPanel:
             left = [(shown(self.step.step.title, self.theme), "accent bold")]
         right: Row = []
         if experiment.running and experiment.heard_from and progress is not None:
-            done = round(progress * 12)
-            right += [(("#" if self.theme.ascii else "━") * done, "accent")]
-            right += [("╌" * (12 - done), "faint"), (f" {progress:4.0%}", "dim")]
+            right += [*meter(progress, "accent", self.theme), (f" {progress:4.0%}", "dim")]
         tags = [
             ("running…", experiment.running and slow and not right),
             ("paused", experiment.paused),

@@ -15,7 +15,7 @@ from tui.app.screens.view import Prompt
 from tui.app.shortcuts import Shortcut
 from tui.app.widgets.choice_list import MenuItem
 from tui.app.widgets.rows import RowView
-from tui.charts.cells import Row, indented, shown, spread, wrap
+from tui.charts.cells import Row, indented, meter, shown, spread, wrap
 from tui.course.library import LibraryPart
 from tui.learner.learner import Learner
 from tui.text import counted
@@ -38,8 +38,7 @@ class LibraryScreen(Menu):
 
     def heading(self) -> tuple[str, Row]:
         codes = [code for part in self.parts if (code := self.library.code_of(part))]
-        done = round(12 * len(codes) / max(len(self.parts), 1))
-        bar = [(("#" if self.colours.ascii else "━") * done, "good"), ("╌" * (12 - done), "faint")]
+        bar = meter(len(codes) / max(len(self.parts), 1), "good", self.colours)
         lines = counted(sum(map(_count_lines, codes)), "line")
         words = f" {len(codes)} of {len(self.parts)} parts, {lines}"
         return "Your library", [*bar, (words, "dim")]

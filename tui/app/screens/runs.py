@@ -16,6 +16,7 @@ from tui.app.widgets.rows import RowView
 from tui.charts.cells import Row, fit, indented, shown, wrap
 from tui.charts.figures import Axis, Plot, Series
 from tui.charts.layout import LEAST_CHART
+from tui.charts.scale import label
 from tui.files import csv_text
 from tui.lab.jobs import TrainedRun
 from tui.learner.learner import Learner
@@ -114,7 +115,5 @@ class RunsScreen(Menu):
 
 
 def _short(count: float) -> str:
-    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if count >= size * 0.9995:
-            return f"{count / size:.3g}{suffix}"
-    return f"{count:.0f}"
+    """As on an axis, but to three digits."""
+    return label(float(f"{count:.3g}"))
