@@ -272,8 +272,11 @@ class LessonScreen(View):
             self.show_map().say(f"That was the last {last}. The map shows what is left to do.")
 
     def _turn_lesson(self, by: int) -> None:
-        if not self.learner.turn_lesson(by) and by > 0:
-            self.show_map().say("That was the last lesson. The map shows what is left to do.")
+        if self.learner.turn_lesson(by) or by < 0:
+            return
+        course_map = self.show_map()
+        if not (self.learner.step and self.learner.step.lesson.is_primer):
+            course_map.say("That was the last lesson. The map shows what is left to do.")
 
 
 def _stays_a_key(key: str) -> bool:
