@@ -4,17 +4,19 @@ import json
 
 import pytest
 
+from tests.learner.helpers import write_course
 from tui import system
 from tui.classroom import member as member_module
 from tui.classroom.folder import DESK, MAILBOXES, ClassFolder, Person
 from tui.classroom.member import ClassMember, class_progress
 from tui.classroom.next_topics import commonest_mistakes, most_missed
 from tui.classroom.reports import gradebook, read_reports
+from tui.cli import main
 from tui.course.catalog import Course
 from tui.course.model import Exercise, Question
 from tui.errors import Refusal
 from tui.files import csv_text
-from tui.lab.jobs import Failure
+from tui.lab.jobs import Failure, LedgerEntry, LedgerPage
 
 COURSE = Course()
 LESSON = COURSE["softmax"]
@@ -55,6 +57,7 @@ def test_all_work_is_published_and_nothing_else(room, join):
     first, second, _ = read_reports(room)
     work = {key.split("/")[1]: value for key, value in first.work().items()}
     assert work.pop("passed-at") > 1e9
+    assert work.pop("solution-at-pass") is False
     assert work == {"passed": "passing code", "draft": "a draft", "hints": 1, "hints-at-pass": 0}
     assert "private" not in json.dumps(first.status)
     assert second.work() == {}
@@ -96,7 +99,8 @@ def test_only_a_solution_seen_before_the_first_pass_is_marked(room, join):
     early, late = join("a"), join("b")
     exercise_of(late).add_attempt("code", None)
     for member in (early, late):
-        exercise_of(member).hints_taken = len(EXERCISE.hints) + 1
+        for _ in range(len(EXERCISE.hints) + 1):
+            exercise_of(member).take_hint(EXERCISE)
         exercise_of(member).add_attempt("other code", None)
         member.leave()
     marked = [report.passed_after_solution(COURSE) for report in read_reports(room)]
@@ -140,3 +144,61 @@ def test_a_reply_reaches_one_learner_and_waits_until_it_is_read(room, join):
 def test_what_a_roster_says_stays_text_in_the_export(room):
     row = csv_text(gradebook(COURSE, read_reports(room))).splitlines()[1]
     assert "a;'=1+1" in row and "'＝2" in row
+
+
+def test_a_withheld_answer_counts_as_neither_right_nor_wrong(room, join, tmp_path):
+    handout = """
+        ## Ask
+
+        <!-- question id=sum within=0 withheld -->
+        One and one?
+
+        <!-- question id=pick withheld -->
+        Which?
+
+        - [ ] This
+        - [ ] That
+    """
+    course, member = Course(write_course(tmp_path / "handout", one=handout)), join("a")
+    for id, given in (("sum", "7"), ("pick", "This")):
+        member.progress.lesson(course["one"]).question(id).add_answer(given, None)
+    member.leave()
+    reports = read_reports(room)
+    row = dict(zip(*gradebook(course, reports)[:2], strict=True))
+    assert (row["questions answered (of 2)"], row["right first time"]) == (2, 0)
+    assert most_missed(course, reports) == []
+
+
+def test_a_ledger_keeps_its_seed_in_a_new_home(join):
+    member = join("a")
+    seed = member.progress.ledger("capstone").seed
+    member.progress.add_to_ledger(LedgerEntry("capstone", "1/bet", 1))
+    member.leave()
+    page = join("a", home="elsewhere").progress.ledger("capstone")
+    assert page == LedgerPage("capstone", seed, {"1/bet": 1})
+
+
+@pytest.fixture
+def in_class(room, monkeypatch):
+    """Runs a command in this process, where the account can be pretended."""
+
+    def run(*words):
+        monkeypatch.setattr("sys.argv", ["logitlab", *map(str, words), "--class", str(room.path)])
+        assert main() == 0
+
+    return run
+
+
+def test_what_a_command_records_is_published_at_once(room, join, in_class, tmp_path):
+    (code := tmp_path / "code.py").write_text(EXERCISE.solution)
+    join("a")
+    in_class("test", f"softmax/{EXERCISE.id}", code)
+    in_class("hand-in", tmp_path / "work.json")
+    asker = join("b")
+    asker.raise_hand("Why?")
+    asker.attend()
+    in_class("import", tmp_path / "work.json")
+    away, here, _ = read_reports(room)
+    assert away.count_done(COURSE, Exercise) == 1 and not away.connected
+    assert EXERCISE.solution in away.work().values() and EXERCISE.solution in here.work().values()
+    assert here.question == "Why?"

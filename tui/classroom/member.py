@@ -24,6 +24,7 @@ from tui.learner.progress import Progress, course_file
 from tui.learner.store import Store
 
 HEARTBEAT, REMIND_AFTER = 10, 30
+NOT_SENT = "Your instructor can't see your latest work: {}."
 TO_READ = "Press h, or Ctrl+G in an exercise"
 
 
@@ -50,6 +51,11 @@ def _work_so_far(room: ClassFolder, account: str) -> dict[str, Any]:
     if lessons := room.carried_over[account]:
         entries |= Store(course_file(Path(lessons))).entries()
     return entries
+
+
+def is_connected(status: dict[str, Any], written: float) -> bool:
+    """Whether an app that is still open wrote this status."""
+    return status.get("connected") is True and abs(time.time() - written) < 3 * HEARTBEAT
 
 
 class ClassMember:
@@ -112,12 +118,20 @@ class ClassMember:
             with contextlib.suppress(Refusal, OSError):
                 self.room = ClassFolder.open(self.room.path)
             closed = self.room.why_closed_to(self.account)
-            news.append(closed or f"Your instructor can't see your latest work: {self._trouble}.")
+            news.append(closed or NOT_SENT.format(self._trouble))
         return news
 
     def leave(self) -> None:
         self._left = True
         self._publish(beat=True)
+
+    def publish_once(self) -> str:
+        """For a command. Returns why it couldn't be done, if so."""
+        with contextlib.suppress(OSError, ValueError):
+            if is_connected(*read_json(self.room.path / self.account / STATUS)):
+                return self._publish_work()  # The open app sends the status, with its raised hand.
+        self.leave()
+        return self._trouble
 
     def _listen(self) -> list[str]:
         news = []

@@ -36,7 +36,8 @@ def most_missed(course: Course, reports: list[Report]) -> list[MissedQuestion]:
     for lesson in course:
         for question in lesson.all(Question):
             counts = first_answers(reports, lesson, question)
-            if missed := counts.total() - counts[question.right.text]:
+            missed = counts.total() - counts[question.right.text]
+            if missed and not question.withheld:
                 found.append(MissedQuestion(lesson, question, missed, counts.total()))
     return sorted(found, key=lambda entry: (-entry.missed, entry.answered))
 

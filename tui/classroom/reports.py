@@ -18,7 +18,7 @@ from tui.classroom.folder import (
     Person,
     read_json,
 )
-from tui.classroom.member import HEARTBEAT
+from tui.classroom.member import is_connected
 from tui.course.catalog import Course
 from tui.course.model import Exercise, Goal, Lesson, Question
 from tui.errors import Refusal
@@ -100,7 +100,7 @@ class Report:
 
     @property
     def connected(self) -> bool:
-        return self._field("connected", False) and abs(time.time() - self.written) < 3 * HEARTBEAT
+        return is_connected(self.status, self.written)
 
     @property
     def hand(self) -> bool:
@@ -194,6 +194,7 @@ def gradebook(course: Course, reports: list[Report]) -> list[list[object]]:
         return sum(len(lesson.all(kind)) for lesson in course)
 
     questions = [(lesson, question) for lesson in course for question in lesson.all(Question)]
+    judged = [(lesson, question) for lesson, question in questions if not question.withheld]
     rows: list[list[object]] = [
         [
             "account", "name", "results are", "last seen",
@@ -213,7 +214,7 @@ def gradebook(course: Course, reports: list[Report]) -> list[list[object]]:
             time.strftime("%Y-%m-%d %H:%M", time.localtime(seen)) if seen else "",
             report.count_done(course, Exercise), report.count_done(course, Goal),
             report.count_done(course, Question),
-            sum(report.first_choice(lesson, q) == q.right.text for lesson, q in questions),
+            sum(report.first_choice(lesson, q) == q.right.text for lesson, q in judged),
             *capstone,
             *(report.lesson(lesson).count_done(Exercise) for lesson in course), report.problem,
             len(helped), " ".join(helped), person.student_id, person.email,

@@ -122,7 +122,7 @@ def test(args: Namespace) -> int:
         print_notices([f"What you had typed in the app is kept in {displaced}."])
     outcome = asyncio.run(_check(draft, learner.worker))
     learner.save()
-    print_notices(learner.take_notices())
+    print_notices(work.publish() + learner.take_notices())
 
     theme, width = output_theme(args.ascii), shutil.get_terminal_size().columns
     if outcome.frame.printed:

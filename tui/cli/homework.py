@@ -58,6 +58,7 @@ def import_work(args: Namespace) -> None:
         print_notices(changed.take_notices())
     if store.unsaved or runs.unsaved:
         raise Refusal(f"The import couldn't be saved. Keep {args.file}, and try again.")
+    print_notices(work.publish())
     print(one_line(f"Imported {theirs.learner}'s work: {counted(merge.changed, 'change')}."))
     for path in merge.kept:
         print(one_line(f"The two sides differed. The other version is kept in {path}"))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from tui import system
 from tui.classroom.folder import ClassFolder
-from tui.classroom.member import class_progress
+from tui.classroom.member import NOT_SENT, ClassMember, class_progress
 from tui.course.catalog import Course
 from tui.errors import Refusal
 from tui.lab.jobs import Allowance
@@ -42,6 +42,11 @@ class Work:
         """What its lesson code may use."""
         cores = min(self._args.jobs or system.usable_cores(), 61)  # Windows can't wait for more.
         return Allowance(cache_folder(), min(cores, self.room.cores) if self.room else cores)
+
+    def publish(self) -> list[str]:
+        """In a class, let its instructors see the progress. Returns any notices."""
+        trouble = ClassMember(self.room, self.progress).publish_once() if self.room else ""
+        return [NOT_SENT.format(trouble)] if trouble else []
 
     def learner(self, worker: Worker, asked_to_run: bool = True) -> Learner:
         return Learner(self.course, worker, asked_to_run, self.progress, self.runs)

@@ -10,7 +10,7 @@ from tui.learner.progress import kind_of
 from tui.learner.store import Store
 
 CODE = ("draft", "edit", "passed")
-CAPSTONE = ("ledger", "score")
+CAPSTONE = ("ledger", "seed", "score")
 OF_THIS_MACHINE = ("outside", "tested")
 TRAVELLING = ("position", "writing", "seed")
 
@@ -59,10 +59,10 @@ class ProgressMerge:
         kind = kind_of(key)
         if ours == theirs or type(ours) is not type(theirs) or kind in ("", "at"):
             return ours
+        if kind in ("hints-at-pass", "solution-at-pass") and isinstance(ours, int):
+            return min(ours, theirs)
         if kind in ("hints", "fails", "passed-at") or isinstance(ours, bool):
             return max(ours, theirs) if isinstance(ours, int) else ours
-        if kind == "hints-at-pass" and isinstance(ours, int):
-            return min(ours, theirs)
         if kind == "mistakes" and isinstance(ours, list):
             return ours + [message for message in theirs if message not in ours]
         chosen, other = (theirs, ours) if self._prefers_theirs(key) else (ours, theirs)

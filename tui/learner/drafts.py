@@ -92,7 +92,7 @@ class ExerciseDraft(Draft):
 
     @property
     def solution_shown(self) -> bool:
-        return self.record.hints_taken > len(self.exercise.hints)
+        return self.record.saw_solution(self.exercise)
 
     @property
     def first_line_to_write(self) -> int:
@@ -105,8 +105,7 @@ class ExerciseDraft(Draft):
         return len(lines) - 1
 
     def take_hint(self) -> None:
-        """The last is the solution."""
-        self.record.hints_taken = len(self.hints) + 1
+        self.record.take_hint(self.exercise)
 
     def check(self, on_verdict: Callable[[Outcome], None]) -> None:
         code = self.text

@@ -37,6 +37,7 @@ class Learner:
         """
         self.course, self.worker = course, worker
         self.progress, self.runs = progress or Progress.of(course), runs or RunList()
+        self.progress.withdraw_old_commitment()
         self.stores = self.progress.store, self.runs.store
         self.step: OpenStep | None = None
         self.on_news: Callable[[], None] = lambda: None

@@ -13,14 +13,23 @@ from tui.lab.jobs import LedgerEntry, LedgerPage
 from tui.learner.folders import state_folder
 from tui.learner.following import BUNDLED_FILE, link_lessons
 from tui.learner.linked_store import LinkedStore
-from tui.learner.records import ExerciseRecord, Field, LessonRecord, Record
+from tui.learner.records import (
+    BlockRecord,
+    ExerciseRecord,
+    Field,
+    LedgerRecord,
+    LessonRecord,
+    Record,
+)
 from tui.learner.store import Store
 
 RESULT_KINDS = {
     "seen", "first", "right", "goal", "score", "hints", "hints-at-pass", "passed-at", "mistakes",
+    "solution-at-pass",
 }  # fmt: skip
 WORK_KINDS = RESULT_KINDS | {
     "answer", "answered-at", "wrong", "reviewed", "ledger", "draft", "passed", "fails", "failure",
+    "solution", "seed",
 }  # fmt: skip
 
 
@@ -69,14 +78,25 @@ class Progress(Record):
         self.seed = self.seed or random.randrange(1, 2**31)
         start, entries = f"{lesson_id}/ledger/", self.store.entries().items()
         own = {key.removeprefix(start): value for key, value in entries if key.startswith(start)}
-        return LedgerPage(lesson_id, self.seed, own)
+        return LedgerPage(lesson_id, self._ledger_of(lesson_id).seed or self.seed, own)
 
     def add_to_ledger(self, entry: LedgerEntry) -> None:
         """It is saved at once, so that no way of quitting takes it back."""
         key = f"{entry.lesson}/ledger/{entry.key}"
         if self.store.get(key) is None:
+            record = self._ledger_of(entry.lesson)
+            record.seed = record.seed or self.seed
             self.store.set(key, entry.value)
             self.store.save()
+
+    def _ledger_of(self, lesson_id: str) -> LedgerRecord:
+        return LedgerRecord(self.store, lesson_id, "ledger")
+
+    def withdraw_old_commitment(self) -> None:
+        """Release 0.1.0's capstone had no ledger. Its saved yes would lock a forecast unseen."""
+        block = BlockRecord(self.store, "capstone", "commit")
+        if "commit" in block.settings and not self.ledger("capstone").entries:
+            block.settings = {n: value for n, value in block.settings.items() if n != "commit"}
 
     def trusts(self, lesson: Lesson) -> bool:
         return lesson.bundled or self.store.get(f"trusted/{lesson.digest}") is True

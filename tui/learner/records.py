@@ -48,6 +48,11 @@ class GoalRecord(Record):
     reached = Field("goal", False)
 
 
+class LedgerRecord(Record):
+    seed = Field("seed", 0)
+    """What its entries were drawn with. It goes with them to another course or machine."""
+
+
 class QuestionRecord(Record):
     answer = Field("answer", "")
     first_answer = Field("first", "")
@@ -90,12 +95,38 @@ class ExerciseRecord(CodeRecord):
     """When `passed_code` first passed, in seconds since 1970."""
     hints_at_pass = Field[int | None]("hints-at-pass", None, int)
     """`hints_taken` at the first pass."""
+    solution_seen = Field[bool | None]("solution", None, bool)
+    """None until a hint is taken, and in progress from release 0.1.0."""
+    solution_at_pass = Field[bool | None]("solution-at-pass", None, bool)
+    """`solution_seen` at the first pass."""
     mistakes = Field[list[str]]("mistakes", [])
     """The message of each named mistake that was ever made."""
     failures_in_a_row = Field("fails", 0)
     last_failure = Field("failure", "")
     tested_digest = Field("tested", "")
     """Stands for the file that `logitlab test` last made the draft."""
+
+    def saw_solution(self, exercise: Exercise) -> bool:
+        """Release 0.1.0 only counted the solution as one hint more."""
+        seen = self.solution_seen
+        return self.hints_taken > len(exercise.hints) if seen is None else seen
+
+    def passed_after_solution(self, exercise: Exercise) -> bool:
+        """If the order isn't known, the solution came first."""
+        if not self.passed_code:
+            return False
+        if self.solution_at_pass is not None:
+            return self.solution_at_pass
+        hints = self.hints_taken if self.hints_at_pass is None else self.hints_at_pass
+        return hints > len(exercise.hints)
+
+    def take_hint(self, exercise: Exercise) -> None:
+        """After the last comes the solution."""
+        if self.passed_code:  # What is seen from now on came after the pass.
+            self.solution_at_pass = self.passed_after_solution(exercise)
+        taken = min(self.hints_taken, len(exercise.hints))
+        self.solution_seen = self.saw_solution(exercise) or taken == len(exercise.hints)
+        self.hints_taken = taken + 1
 
     def add_attempt(self, code: str, failure: Failure | None) -> None:
         if failure:
@@ -106,6 +137,7 @@ class ExerciseRecord(CodeRecord):
             return
         if not self.passed_code:
             self.hints_at_pass = self.hints_taken
+            self.solution_at_pass = self.solution_seen if self.hints_taken else False
         if code != self.passed_code:
             self.passed_at = int(time.time())
         self.passed_code, self.last_failure, self.failures_in_a_row = code, "", 0
@@ -144,10 +176,7 @@ class LessonRecord(Record):
                 return bool(self.exercise(task.id).passed_code)
 
     def passed_after_solution(self, exercise: Exercise) -> bool:
-        """The solution comes after the last hint. If the order isn't known, it came first."""
-        record = self.exercise(exercise.id)
-        hints = record.hints_taken if record.hints_at_pass is None else record.hints_at_pass
-        return bool(record.passed_code) and hints > len(exercise.hints)
+        return self.exercise(exercise.id).passed_after_solution(exercise)
 
     def count_done(self, kind: type[Question | Goal | Exercise]) -> int:
         tasks: list[Question | Goal | Exercise] = self.lesson.all(kind)

@@ -128,6 +128,6 @@ def _show_answers(view: View, watched: WatchedClass, lesson: Lesson, question: Q
     def reveal() -> None:
         pager.replace_content(partial(content, True))
 
-    keys = [Shortcut("r", reveal, "reveal the right answer", "reveal")]
+    keys = [Shortcut("r", reveal, "reveal the right answer", "reveal", not question.withheld)]
     pager = Pager(view.context, lesson.title, partial(content, False), keys, live=True)
     view.open(pager)
