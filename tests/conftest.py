@@ -7,10 +7,16 @@ import pytest
 from hypothesis import settings
 
 from tests.terminal import APP, PATIENCE, ROOT, Terminal
+from tui.lab.launch import ONE_THREAD
 from tui.system import WINDOWS, once_free
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+
+# Hundreds of processes start, and each would otherwise compile the whole product again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Several tests run at once, and spare BLAS threads would only spin.
+os.environ |= ONE_THREAD
 
 # Windows skips the classroom, whatever opens a Terminal, and whatever is marked `unix`.
 collect_ignore = ["classroom", "app/test_terminals.py"] if WINDOWS else []
@@ -37,6 +43,8 @@ def state(tmp_path, monkeypatch):
             monkeypatch.setenv(name, value)
     for name in ("NO_COLOR", "COLORTERM", "LC_ALL", "LC_CTYPE", "COLUMNS", "LINES", "VISUAL"):
         monkeypatch.delenv(name, raising=False)
+    for name in ONE_THREAD:  # NumPy has read them by now, and the product must set its own.
+        monkeypatch.delenv(name)
     yield (folder := tmp_path / "state" / "logitlab")
     if (log := folder / "errors.log").exists():
         pytest.fail(f"The app met an unexpected error:\n{log.read_text(encoding='utf-8')}")
