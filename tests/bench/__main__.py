@@ -12,6 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from threadpoolctl import threadpool_info
+
 from tests.terminal import ROOT
 from tui.lab.launch import ONE_THREAD
 
@@ -28,6 +30,14 @@ PARTS = {
     "classroom": "thirty learners through a real sshd; needs root, and the model",
     "forecast": "the scaling law's forecast error, on ten new seeds",
 }
+
+
+def blas():
+    """NumPy's BLAS and its kernel. OPENBLAS_CORETYPE can hold it to one for an older processor."""
+    import numpy
+
+    (found,) = (pool for pool in threadpool_info() if pool["user_api"] == "blas")
+    return f"NumPy {numpy.__version__}, {found['internal_api']}, {found.get('architecture')} kernel"
 
 
 def main():
@@ -48,6 +58,7 @@ def main():
         os.environ.pop(name, None)
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(*processor[:1], f"{os.cpu_count()} cores, Python {platform.python_version()}", sep=", ")
+    print(blas())
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as state:
         for part in parts:
