@@ -26,7 +26,7 @@ def evaluate(model: Network, x: Array, labels: Array) -> tuple[float, float]:
         results = [evaluate(model, x[part], labels[part]) for part in parts]
         loss, accuracy = np.average(results, axis=0, weights=[len(x[part]) for part in parts])
         return float(loss), float(accuracy)
-    scores = scores_for(model, x)
+    scores = model(x).data
     return float(cross_entropy(scores, labels)), float(np.mean(scores.argmax(axis=-1) == labels))
 
 
