@@ -38,9 +38,11 @@ class Text:
         used = np.flatnonzero(counts)
         kept = used[np.argsort(-counts[used], kind="stable")][: MOST_TOKENS - 1]
         self.alphabet = OTHER + "".join(map(chr, kept))
-        token_of = np.zeros(len(counts), np.uint16)
+        token_of = np.zeros(len(counts), np.min_scalar_type(len(kept)))  # Often a single byte.
         token_of[kept] = np.arange(1, len(kept) + 1)
-        self.stream = np.concatenate([token_of[codes] for codes in self.code_points(text, starts)])
+        self.stream = np.empty(stretches * self.length, token_of.dtype)
+        for start, codes in zip(starts, self.code_points(text, starts), strict=True):
+            self.stream[start : start + self.length] = token_of[codes]
 
         # Testing costs examples × vocabulary, so a large alphabet gets a smaller test.
         available = len(self.held_starts) * (self.length - CONTEXT)

@@ -1,6 +1,7 @@
 import gzip
 import os
 import pickle
+import textwrap
 import unicodedata
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.data.repeats import without_repeats
+from engine.data.repeats import without_repeated_passages
 from engine.data.tokens import decode
 from engine.language import held_out_loss
 from engine.ngram import InterpolatedNGram
@@ -148,11 +149,17 @@ def test_short_lines_that_come_again_in_another_order_do_not_flatter_it(write):
     assert counted(write("\n".join(shuffled))) > counted(write("\n".join(lines))) - 0.1
 
 
+def test_a_copy_with_its_lines_broken_elsewhere_is_left_out(write):
+    text = invented(1000)
+    source, _ = load_text(write("\n".join(textwrap.fill(text, width) for width in (40, 30))))
+    assert source.characters == pytest.approx(len(text), abs=2)
+
+
 @given(st.integers(0, 9), st.integers(0, 900), st.integers(60, 900))
 def test_any_passage_that_comes_twice_is_kept_once(seed, start, length):
     text = invented(400, seed)
-    assert without_repeats(text) == text
-    assert without_repeats(f"{text}<{text[start : start + length]}>") == f"{text}<>"
+    assert without_repeated_passages(text) == text
+    assert without_repeated_passages(f"{text}<{text[start : start + length]}>") == f"{text}<>"
 
 
 def test_what_is_loaded_can_be_kept(write):

@@ -4,7 +4,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from engine.data.repeats import without_repeats
+from engine.data.repeats import without_repeated_lines, without_repeated_passages
 from engine.data.text import LEAST_CHARACTERS, OTHER, Text, manual_prose
 from engine.scaling import OnProgress, quietly
 from tui.errors import Unclear
@@ -39,15 +39,16 @@ def read_text(
     notes = [f"{file}: {characters:,} characters, {how}."]
     if broken := text.count("\ufffd"):
         notes.append(f"Characters that couldn't be read: {broken:,}.")
-    if len(fresh := without_repeats(text, progress)) < LEAST_CHARACTERS:
+    text = without_repeated_lines(text)
+    text = without_repeated_passages(text, progress)
+    if len(text) < LEAST_CHARACTERS:
         raise Unusable(
             f"{file} repeats itself, so its held-out part would be a copy of its training part. "
             f"Without the repeats it needs at least {LEAST_CHARACTERS} characters, and has "
-            f"{len(fresh)}. Choose a text with more in it."
+            f"{len(text)}. Choose a text with more in it."
         )
-    if len(fresh) < characters:
-        notes.append(f"Left out {characters - len(fresh):,} that repeat an earlier passage.")
-        text = fresh
+    if len(text) < characters:
+        notes.append(f"Left out {characters - len(text):,} that repeat an earlier passage.")
     return text, {"characters": characters, "notes": notes}
 
 
