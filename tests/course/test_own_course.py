@@ -36,6 +36,11 @@ def test_a_slip_in_the_course_s_file_is_named(course, text, cause):
         Course(course)
 
 
+def test_a_course_with_an_empty_name_goes_by_its_folder(course):
+    (course / "course.toml").write_text('name = ""\n[lessons]\nsums = 1\n')
+    assert Course(course).plan.name == "stats"
+
+
 def test_a_bundled_lesson_s_progress_is_the_same_in_every_course(course):
     own = Progress.of(Course(course))
     own.lesson(Course()["overflow"]).exercise("any").passed_code = RIGHT

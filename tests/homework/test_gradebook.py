@@ -46,6 +46,16 @@ def test_a_canvas_column_is_filled_to_its_own_scale(cli, course, handed_in, tmp_
     assert (tmp_path / "book.csv").read_text(encoding="utf-8-sig") == CANVAS
 
 
+def test_the_points_possible_are_read_as_any_number_is(cli, course, grade, handed_in, tmp_path):
+    handed_in("Learner One", total=RIGHT)
+    (tmp_path / "book.csv").write_text(CANVAS.replace("100.00", '"1,000.00"'), encoding="utf-8")
+    grade("--gradebook", "book.csv")
+    assert [row[6] for row in filled(tmp_path)[2:4]] == ["1,000.00", "500"]
+    (tmp_path / "book.csv").write_text(CANVAS.replace("100.00", "about 9"), encoding="utf-8")
+    refusal = cli("grade", "work", "--lessons", course, "--gradebook", "book.csv", status=1).stderr
+    assert "'about 9' isn't a number" in refusal
+
+
 def test_moodle_s_one_empty_column_is_filled_in_its_own_style(grade, handed_in, course, tmp_path):
     (course / "course.toml").write_text("[lessons]\nsums = 5\n")
     (tmp_path / "book.csv").write_text(MOODLE)

@@ -28,7 +28,7 @@ def read_plan(path: Path) -> CoursePlan:
         raise Refusal(f"{path} can't be read: {error}. A lesson is listed {EXAMPLE}.") from None
     if unknown := stored.keys() - {"name", "lessons"}:
         raise Refusal(f"{path} has {min(unknown)!r} at its top, where only name and [lessons] go.")
-    name, lessons = stored.get("name", path.resolve().parent.name), stored.get("lessons")
+    name, lessons = stored.get("name") or path.resolve().parent.name, stored.get("lessons")
     if not isinstance(name, str) or not isinstance(lessons, dict) or not lessons:
         raise Refusal(f'{path} needs name = "...", and lessons under [lessons], {EXAMPLE}.')
     return CoursePlan(name, dict(_entry(path, *item) for item in lessons.items()))

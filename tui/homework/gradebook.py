@@ -12,6 +12,7 @@ from tui.files import csv_text
 from tui.homework.marking import Marked
 from tui.homework.submission import Submission
 from tui.importing.answers import Answers, Unusable, plain_name, some, words
+from tui.importing.numerals import read_number
 from tui.importing.rows import Records
 
 IDENTITY = re.compile(
@@ -117,9 +118,13 @@ class Gradebook:
         if self.scale_row is None:
             self.notes.append(f"The file gives no maximum, so the points are out of {possible:g}.")
             return 1
-        if not NUMBER.fullmatch(self.scale_row[column]):
+        if self.scale_row[column] in EMPTY:
             self.scale_row[column] = self._number(possible)
-        out_of = float(self.scale_row[column].replace(",", "."))
+        try:
+            out_of = read_number(self.scale_row[column])
+        except ValueError as error:
+            where = f'{self.path}: the points possible for "{self.header[column]}"'
+            raise Refusal(f"{where} can't be used: {error} Correct or empty that cell.") from None
         if out_of and out_of != possible:
             self.notes.append(f"Scaled from {possible:g} points to the column's {out_of:g}.")
         return out_of / possible or 1
