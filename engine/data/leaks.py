@@ -34,18 +34,18 @@ def tells_label(values: Array, labels: Array, ordered: bool) -> bool:
         return False
     by_heart, by_guessing = counts.max(axis=1).sum(), counts.sum(axis=0).max()
     erratic = np.count_nonzero(np.diff(counts.argmax(axis=1))) > len(counts) / 5
-    settled = counts.sum() - by_heart < 0.15 * (counts.sum() - by_guessing)
+    settled = counts.sum() - by_heart < 0.25 * (counts.sum() - by_guessing)
     return bool(settled and (erratic or not ordered))
 
 
-def gives_away(values: Array, labels: Array, ordered: bool) -> bool:
+def gives_away(values: Array, labels: Array) -> bool:
     """Whether each value goes with one class, and not merely because values seldom recur."""
     counts = tally(values[:2000], labels[:2000])
     classes = np.count_nonzero(counts.sum(axis=0))
     if classes < 2 or np.count_nonzero(counts) > len(counts):
         return False
     stretches = 1 + np.count_nonzero(np.diff(counts.argmax(axis=1)))
-    return bool(5 * (classes if ordered and stretches == classes else len(counts)) <= counts.sum())
+    return bool(5 * (classes if stretches == classes else len(counts)) <= counts.sum())
 
 
 def agreeing(column: Array) -> float:

@@ -1,7 +1,7 @@
-import pickle
 from datetime import datetime, timedelta
 from types import SimpleNamespace
 
+import cloudpickle
 import numpy as np
 import pytest
 from hypothesis import given
@@ -114,6 +114,35 @@ def test_rows_that_share_an_identifier_stay_on_one_side(load, name, form, asks):
     assert data.features == ["a", "b"] and len(held) == 10 and not trained & held
 
 
+@pytest.mark.parametrize("owners", [range(300, 340), [f"Dr {n} of Leeds" for n in range(40)]])
+def test_rows_in_blocks_are_asked_about_whatever_their_labels(load, owners):
+    columns = {"a": OWNED, "b": NOISE, "who": np.repeat(owners, 4), "label": LABELS * 2}
+    with pytest.raises(Unclear, match="whose row"):
+        load(columns)
+
+
+def test_identifiers_too_long_for_a_float_stay_different(load):
+    ids = [10**18 + i // 4 for i in range(160)]
+    trained, held = sides(load({"a": OWNED, "b": NOISE, "user_id": ids, "label": COINS}))
+    assert len(held) == 10 and not trained & held
+
+
+@pytest.mark.parametrize("cells", [["AAA", "Aaa", "aaa", "aaa"], ["CO", "Co", "water", "water"]])
+def test_codes_that_differ_only_in_case_are_not_merged(load, cells):
+    assert len(load({"code": cells * 20, "label": LABELS}).features) == 3
+
+
+@pytest.mark.parametrize("tick", ["x", "1"])
+def test_a_column_of_ticks_and_blanks_is_not_constant(load, tick):
+    data = load({"size": SIZES, "paid": [tick, "", "", tick] * 20, "label": LABELS})
+    assert data.features == ["size", f"paid = {tick}"]
+
+
+def test_one_word_for_many_gaps_leaves_a_column_of_numbers(load):
+    sizes = [size if i % 3 else "unknown" for i, size in enumerate(SIZES)]
+    assert load({"size": sizes, "label": LABELS}).features == ["size"]
+
+
 def test_a_label_that_alternates_is_found_in_a_long_table(load):
     assert load({"size": SIZES * 8, "kind": LABELS * 8}).label == "kind"
 
@@ -132,8 +161,9 @@ def test_copies_of_a_row_stay_on_one_side(load):
 @pytest.mark.parametrize(
     ("name", "form"),
     [("seen", f) for f in ("%Y-%m-%d", "%Y/%m/%d %H:%M", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y",
-                           "%d %b %Y", "%B %d, %Y", "%Y-%m-%dT%H:%M:%SZ")]
-    + [("date", "%Y%m%d"), ("created", 1), ("timestamp", 1000)],
+                           "%d %b %Y", "%B %d, %Y", "%Y-%m-%dT%H:%M:%SZ",
+                           "%H:%M %d/%m/%Y", "%d. %m. %Y", "%Y%m%dT%H%M%S")]
+    + [("date", "%Y%m%d"), ("when", "%Y%m%d%H%M%S"), ("created", 1), ("timestamp", 1000)],
 )  # fmt: skip
 def test_dated_rows_are_held_out_by_time(load, name, form):
     days = np.random.default_rng(0).permutation(N).tolist()
@@ -152,6 +182,8 @@ def test_dated_rows_are_held_out_by_time(load, name, form):
             ["day first", "month first"],
         ),
         ({"when": [45_000 + i // 2 for i in range(N)]}, ["date", "numbers"]),
+        ({"sold": range(45_000, 45_000 + N)}, ["date", "numbers"]),
+        ({"month": [202_301 + i % 12 for i in range(N)]}, ["date", "numbers"]),
         ({"t": [1_600_000_000 + 999 * i for i in range(N)]}, ["date", "numbers"]),
         (
             {name: [f"2024-0{n}-{10 + i % 9}" for i in range(N)] for name, n in ("a1", "b2")},
@@ -165,6 +197,21 @@ def test_doubtful_dates_are_asked_about(load, columns, options):
         load(columns)
     assert [value.partition("=")[2] for value in asked.value.options] == options
     assert "the latest by" in " ".join(load(columns, read_as=next(iter(asked.value.options))).notes)
+
+
+@pytest.mark.parametrize("form", ["{0}Q{1}", "{0}-W0{1}", "0{1}/{0}"])
+def test_periods_are_held_out_by_time(load, form):
+    steps = np.random.default_rng(0).permutation(N).tolist()
+    periods = [form.format(2000 + step // 4, 1 + step % 4) for step in steps]
+    data = load({"age": [step + 0.5 for step in steps], "period": periods, "label": LABELS})
+    trained, held = sides(data)
+    assert data.features == ["age"] and len(held) == 20 and max(trained) < min(held)
+
+
+def test_rows_are_not_split_by_dates_of_which_many_cannot_be_read(load):
+    days = [f"{day}. {month} 2024" for month in ("April", "August", "Mai") for day in range(1, 28)]
+    with pytest.raises(Unclear, match=r"1\. Mai 2024 in Datum can't be read"):
+        load({"size": SIZES, "Datum": days[:N], "label": LABELS})
 
 
 def test_a_name_that_only_mentions_a_date_is_a_feature(load):
@@ -184,7 +231,9 @@ def test_no_key_or_time_crosses_the_split(seed, first, second, dated):
 
 def test_what_is_loaded_can_be_kept():
     data, _ = load_table("")
-    assert_array_equal(pickle.loads(pickle.dumps(data)).inputs(data.xy), data.inputs(data.xy))
+    assert_array_equal(
+        cloudpickle.loads(cloudpickle.dumps(data)).inputs(data.xy), data.inputs(data.xy)
+    )
 
 
 @pytest.mark.parametrize(
@@ -198,7 +247,7 @@ def test_a_unit_in_every_cell_changes_nothing(load, form):
 
 def test_a_number_in_another_unit_is_not_taken_at_face_value(load):
     data = load({"size": [*(f"{size} kg" for size in SIZES[1:]), "900 g"], "label": LABELS})
-    assert "Not a number like the rest, so filled in: size, line 81." in data.notes
+    assert "Unlike the rest, so taken for a gap: size, line 81." in data.notes
 
 
 def test_short_sizes_are_put_on_one_scale(load):
@@ -259,7 +308,7 @@ def test_held_out_rows_have_no_say_in_scaling_filling_or_categories(load):
 
 def test_unreadable_numbers_and_rare_classes_are_reported(load):
     data = load({"size": [*SIZES[:-1], "big"], "label": [*LABELS[:-1], "yak"]})
-    assert "Not a number like the rest, so filled in: size, line 81." in data.notes
+    assert "Unlike the rest, so taken for a gap: size, line 81." in data.notes
     assert "yak (1)" in " ".join(data.notes)
     assert 2 in data.labels and 2 not in data.held_labels
 

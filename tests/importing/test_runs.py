@@ -139,6 +139,16 @@ def test_a_column_that_could_be_the_other_size_is_asked_about(read, asked):
     assert asked("params,perplexity\n1e8,30\n2e8,20\n") == ("loss", ["perplexity"])
 
 
+@pytest.mark.parametrize("name", ["eval/tokens", "max_tokens", "context tokens", "tokens/param"])
+def test_a_name_that_only_mentions_tokens_is_asked_about(asked, name):
+    assert asked(f"params,{name},loss\n7e7,2e9,3.5\n1.3e9,3e10,2.5\n") == ("tokens", [name, "none"])
+
+
+@pytest.mark.parametrize("top", ["params (Tsd),tokens (Tsd),loss", "N,D,loss\nthous.,thous.,nats"])
+def test_a_unit_in_unknown_words_is_asked_about(asked, top):
+    assert asked(f"{top}\n70000,2000000,3.5\n1300000,30000000,2.5\n")[0] == "read_as"
+
+
 def test_an_unused_column_has_no_say_in_the_decimal_mark(read):
     text = 'params,tokens,loss,gpus\n7e7,2e9,3.500,"0,1"\n1.3e9,3e10,2.500,0\n'
     assert read(text)[0] == TWO
@@ -159,6 +169,23 @@ def test_several_runs_of_one_size_need_a_choice(read, asked, rates):
     assert setting == "where"
     assert read(text, where=best)[0] == TWO
     assert read(text, where=pool)[0][2] == text["loss"]
+
+
+def test_sizes_that_differ_by_rounding_are_one_size(read, asked):
+    text = {"params": [7e7, 7e7, 1.3e9, 1.3e9], "tokens": [2e9, 2e9 + 512, 3e10 + 512, 3e10]}
+    text |= {"batch": [256, 512, 512, 256], "loss": [3.5, 3.9, 2.8, 2.5]}
+    assert asked(text)[1][0] == "batch=best"
+    assert read(text, where="batch=best")[0] == TWO
+
+
+def test_a_seed_for_each_run_does_not_hide_a_search(asked):
+    text = {"params": [7e7, 7e7, 1.3e9, 1.3e9], "loss": [3.5, 3.9, 2.8, 2.5]}
+    assert asked(text | {"seed": range(4), "lr": range(4)}, tokens="none")[0] == "where"
+
+
+@pytest.mark.parametrize("name", ["train_set", "eval dataset", "corpusName"])
+def test_a_corpus_goes_by_many_names(asked, name):
+    assert f"{name}=web" in asked(CORPORA.replace("dataset", name).replace("books,7", "books,8"))[1]
 
 
 def test_one_size_is_enough(read):

@@ -45,8 +45,8 @@ class Answers:
         raise self.question(words, {(name, value): why for value, why in options.items()})
 
     def notes(self) -> list[str]:
-        """The answers, once the file is read. One that nothing called for is a mistake."""
-        for name, value in sorted(self.unused):
+        """The answers, once the file is read. A last word that nothing called for is a mistake."""
+        for name, value in sorted(dict(self.pairs).items() & self.unused):
             raise Unusable(f"{name}={value} says nothing about this file. Check its spelling.")
         return [f"As you said, {name} is {value}." for name, value in dict.fromkeys(self.pairs)]
 

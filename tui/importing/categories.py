@@ -21,10 +21,10 @@ def spelling(cell: str) -> str:
 def case_may_matter(cells: list[str]) -> bool:
     """Whether codes that recur differ only in case, as AA and Aa do. Yes and YES are words."""
     names = {spelling(cell) for cell, count in Counter(cells).most_common(1000) if count > 1}
-    parts = re.findall(r"[^\W\d_]+", " ".join(name for name in names if not is_missing(name)))
+    folded = Counter(name.casefold() for name in names if not is_missing(name))
+    parts = re.findall(r"[^\W\d_]+", " ".join(n for n in names if folded[n.casefold()] > 1))
     mixed = any(part not in (part.lower(), part.upper(), part.title()) for part in parts)
-    clash = len({name.casefold() for name in names}) < len(names)
-    return clash and (mixed or all(len(part) < 3 for part in parts))
+    return bool(parts) and (mixed or len(folded) == 1 or all(len(part) < 3 for part in parts))
 
 
 def categories(cells: list[str], match_case: bool = False) -> tuple[Array, list[str]]:

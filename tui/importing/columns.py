@@ -10,8 +10,8 @@ from engine.arrays import Array
 from engine.data.leaks import tells_label
 from tui.importing.answers import on_lines, words
 from tui.importing.categories import case_may_matter, categories
-from tui.importing.dates import DATE, are_stamps, moments
-from tui.importing.numerals import POWERS, is_missing, is_number
+from tui.importing.dates import DATE, PERIOD, are_stamps, moments
+from tui.importing.numerals import POWERS, share_of_numbers
 from tui.importing.tables import DataTable
 
 KINDS = dict.fromkeys(["numbers", "categories"], "learn from it") | {"ignored": "leave it out"}
@@ -33,25 +33,31 @@ class Column:
 
 def examine(table: DataTable, name: str, labels: Array) -> Column:
     cells, sample, said = table.cells(name), table.sample(name), table.answers.given(name, KINDS)
-    if said:
-        table.answers.given(name)  # Earlier answers about it may no longer be called for.
     unit = usual_unit(sample)
-    numeric = sum(is_number(without(unit, cell)) for cell in sample) >= 0.8 * len(sample) > 0
     if said in ("", "date") and 2 * sum(bool(DATE.match(cell)) for cell in sample) > len(sample):
         column = Column(name, "date", moments(table, name), [])
-    elif said in ("numbers", "date") or (numeric and not said):
+    elif said in ("numbers", "date") or (not said and are_numbers(sample, unit)):
         bare = [without(unit, cell) for cell in cells] if unit else cells
         column = Column(name, "numbers", table.numbers(name, bare, small=True), [])
-        gaps = np.flatnonzero(np.isnan(column.values))
-        if odd := [int(table.lines[i]) for i in gaps if not is_missing(cells[i])]:
-            table.notes.append(
-                f"Not a number like the rest, so filled in: {name}, {on_lines(odd)}."
-            )
     else:
         codes, names = categories(cells, case_may_matter(cells))
         column = Column(name, "categories", np.where(codes < 0, np.nan, codes), names)
+    if odd := table.unread(cells, np.isnan(column.values)):
+        if column.kind == "date" and len(odd) > len(table) / 20:  # Too many to split without.
+            question = f"{odd[min(odd)]} in {name} can't be read as a date, as 2024-01-31 can."
+            raise table.answers.question(question, {(name, "ignored"): KINDS["ignored"]})
+        table.notes.append(f"Unlike the rest, so taken for a gap: {name}, {on_lines([*odd])}.")
     column.kind = said or decide(table, column, sample, labels)
     return column
+
+
+def are_numbers(sample: list[str], unit: str) -> bool:
+    """One word may stand for many gaps. A tick, written 1, is no number; nor is a long code."""
+    bare = [without(unit, cell) for cell in sample]
+    long = {cell for cell in bare if cell.isdecimal() and len(cell) > 15}
+    if set(bare) == {"1"} or len(set(map(float, long))) < len(long):
+        return False
+    return share_of_numbers(bare) >= 0.5 and share_of_numbers(set(bare)) >= 0.8
 
 
 def usual_unit(cells: list[str]) -> str:
@@ -65,7 +71,7 @@ def usual_unit(cells: list[str]) -> str:
 def without(unit: str, cell: str) -> str:
     """The cell less its unit. A number in any other unit becomes no number at all."""
     if unit and (found := MEASURE.fullmatch(cell)):
-        return found[2].strip() if (found[1] or found[3] or unit) == unit else ""
+        return found[2].strip() if (found[1] or found[3] or unit) == unit else "another unit"
     return cell
 
 
@@ -75,18 +81,23 @@ def decide(table: DataTable, column: Column, sample: list[str], labels: Array) -
     known = column.values[~np.isnan(column.values)]
     distinct = np.unique(known)
 
-    def ask(question: str, kind: str) -> str:
-        return table.answers.settle(name, question, {k: KINDS[k] for k in (kind, column.kind)})
+    def ask(question: str, *kinds: str) -> str:
+        return table.answers.settle(name, question, {k: KINDS[k] for k in (*kinds, column.kind)})
 
-    if len(known) < len(table) / 4 or len(distinct) == 1:
-        return "constant" if len(known) >= len(table) / 4 else "mostly missing"
-    if column.kind == "date" or all(re.match(r"\d+:\d\d", cell) for cell in sample):
-        happened = column.kind == "date" and not named & {"birth", "birthdate", "born", "dob"}
-        return "date" if happened else "dates or times"
+    if len(known) < len(table) / 4:
+        return "mostly missing"
+    if len(distinct) == 1 and (len(known) == len(table) or column.kind != "categories"):
+        return "constant"
+    if column.kind == "date" or all(map(PERIOD.match, sample)):
+        return "dates or times" if named & {"birth", "birthdate", "born", "dob"} else "date"
+    if all(re.match(r"\d+:\d\d", cell) for cell in sample):
+        return "dates or times"
     owner = named & OWNERS and named <= OWNERS | COUNTERS | {"name", "code"} and len(distinct) > 4
     called_id = owner or named & {"id", "uuid", "guid"}
     dated = bool(named & {"date", "timestamp"}) and "to" not in named
-    serials = named & TIMES and distinct[0] > 20_000 and distinct[-1] < 60_000  # Days since 1900.
+    # A spreadsheet counts days from 1900, so this century's start at 36,526.
+    daily = distinct[0] >= 36_526 and distinct[-1] < 50_000 and len(distinct) > np.ptp(distinct) / 2
+    serials = daily or (named & TIMES and distinct[0] > 20_000 and distinct[-1] < 60_000)
     if numbers and not called_id and (dated or serials or are_stamps(known)):
         sure = (dated and serials) or (named & TIMES and are_stamps(known))
         return "date" if sure else ask(f"Is {sample[0]} in {name} a date?", "date")
@@ -97,8 +108,10 @@ def decide(table: DataTable, column: Column, sample: list[str], labels: Array) -
     if called_id and len(distinct) > min(10, len(known) - 1):
         return "identifier"
     coded = len(column.names) > 10 and all(re.fullmatch(r"[A-Za-z]+[-_ ]?\d+", c) for c in sample)
-    if called_id or coded or tells_label(column.values, labels, ordered=numbers):
-        return ask(f"Does {name} tell whose row it is, as a patient's number does?", "identifier")
+    in_blocks = 10 < len(distinct) == 1 + np.count_nonzero(np.diff(known)) <= len(known) / 2
+    if called_id or coded or in_blocks or tells_label(column.values, labels, numbers):
+        question = f"Does {name} tell whose row it is, as a patient's number does?"
+        return ask(question, "identifier", "date" if numbers else "categories")
     return column.kind
 
 

@@ -13,18 +13,20 @@ from tui.importing.tables import DataTable
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(
     r"(?i)(?!\d\.\d\d?\.\d\d\b)"  # A version, such as 1.2.10.
-    r"(?P<a>\d\d?)(?P<gap>[-/.])(?P<b>\d\d?)(?P=gap)(\d{4}|\d\d)\b(?!\.\d)"
-    r"|[12]\d{3}([-/.年]\d\d?[-/.月]\d\d?|-[01]\d$)"
+    r"(\d+:\d\S* )?(?P<a>\d\d?)(?P<gap>[-/.] ?)(?P<b>\d\d?)(?P=gap)(\d{4}|\d\d)\b(?!\.\d)"
+    r"|[12]\d{3}([-/.年]\d\d?[-/.月]\d\d?|-[01]\d$)|[01]?\d/(19|20)\d\d$"
     rf"|([a-z]+,? )?(\d\d?\w*\.?[- ])?{MONTH}[- ,.]+(\d\d?[a-z]*,? )?\d{{2,4}}\b"
 )
+PERIOD = re.compile(r"(19|20)\d\d(\d{4}T|[- ]?[HQMW])\d")  # Such as 2024Q1, which sorts as text.
 ORDERS = {"day first": "31/12 ends the year", "month first": "12/31 ends the year"}
 START = datetime(2000, 1, 1)
 
 
 def are_stamps(numbers: Array) -> bool:
-    """Whether these could be days such as 20240131, or the seconds (or less) since 1970."""
+    """Whether these could be dates such as 202401 or 20240131, or Unix times in any unit."""
     low, high = np.quantile(numbers, [0.02, 0.98])
-    ranges = [(19000101, 21001231), *((6e8 * 1000**n, 2.2e9 * 1000**n) for n in range(4))]
+    ranges = [(1900 * 100**n, 2100 * 100**n) for n in (1, 2, 4, 5)]
+    ranges += [(6e8 * 1000**n, 2.2e9 * 1000**n) for n in range(4)]
     return any(first <= low and high <= last for first, last in ranges)
 
 
@@ -33,7 +35,7 @@ def moments(table: DataTable, name: str) -> Array:
     cells = table.cells(name)
     found = {cell: match for cell in dict.fromkeys(cells) if (match := DATE.match(cell))}
     short = [match for match in found.values() if match["a"]]
-    day_first = any(int(match["a"]) > 12 or match["gap"] == "." for match in short)
+    day_first = any(int(match["a"]) > 12 or "." in match["gap"] for match in short)
     if short and day_first == any(int(match["b"]) > 12 for match in short):
         question = f"Does {short[0][0]} in {name} start with the day or the month?"
         day_first = table.answers.settle(name, question, ORDERS) == "day first"

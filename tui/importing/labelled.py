@@ -52,7 +52,7 @@ def load_table(
     inputs = [made for c in used for made in encode(c.name, c.values, c.names, train)]
     classes = dict(zip(names, np.bincount(labels[labels >= 0]).tolist(), strict=True))
     aim = f"Predicting {target}{'' if label.strip() else ' (assumed)'}."
-    leaky = [c.name for c in used if gives_away(c.values[train], labels[train], not c.names)]
+    leaky = [c.name for c in used if gives_away(c.values[train], labels[train])]
     lists = {
         "Left out": left_out,
         "Gives the label away": leaky,

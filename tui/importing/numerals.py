@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from unicodedata import normalize
 
 POWERS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12, "bn": 9}
@@ -52,3 +53,9 @@ def is_number(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     return MISSING.fullmatch(cell) is not None
+
+
+def share_of_numbers(cells: Iterable[str]) -> float:
+    """Among the cells that aren't missing."""
+    present = [cell for cell in cells if not is_missing(cell)]
+    return sum(map(is_number, present)) / max(len(present), 1)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, takewhile
 from pathlib import Path
@@ -12,7 +12,7 @@ from statistics import median
 
 from tui.importing.answers import Answers, Unusable
 from tui.importing.files import WHICH, decode, encodings, read_bytes
-from tui.importing.numerals import is_missing, is_number
+from tui.importing.numerals import is_missing, is_number, share_of_numbers
 
 MOST_BYTES, MOST_ROWS = 150_000_000, 1_000_000
 SAMPLE = 1000  # The lines that decide the separator and the header.
@@ -122,28 +122,21 @@ def find_header(records: Records) -> tuple[list[str], int, int]:
         return (share_of_numbers(numbers) >= 0.5 and not counting) or any(recurs)
 
     # Titles are shorter than the rows, so the first full row is the header or the first example.
-    usual = median(len(cells) - cells.count("") for cells in body)
-    line, names = next((r for r in rows if len(r[1]) - r[1].count("") >= usual), (0, [""]))
-    if is_data(names):  # The header may yet be above it, with a name short or as a comment.
-        above = list(takewhile(lambda row: row[0] < line, records))
-        while above and len(above[-1][1]) == width and is_data(above[-1][1]):
-            line = above.pop()[0]
-        first, (line, names) = line, above[-1] if above else (0, [""])
-        names = names[1:] if names[0] == "#" and len(names) > width else names  # numpy.savetxt's.
-        few = names[0] and len(names) - names.count("") < max(2, width / 2)
-        if few or not line or is_data(names) or (len(names) != width and COMMENT.match(names[0])):
-            return [""] * width, 0, first
-        if len(names) < width - 1:
-            raise Unusable(
-                f"{records.file}, line {line}: the header has {len(names)} names, but the rows "
-                f'have {width} cells. Name every column, and quote any cell such as "1,5".'
-            )
-    if len(names) < width:  # R doesn't name its row names; others end rows with a comma.
+    usual = median(map(filled, body))
+    full = next((line for line, cells in rows if filled(cells) >= usual), 0)
+    header, names = 0, [""] * width
+    for line, cells in takewhile(lambda row: row[0] <= full, records):
+        cells = cells[1:] if cells[0] == "#" and len(cells) > width else cells  # numpy.savetxt's.
+        enough = len(cells) == width if COMMENT.match(cells[0]) else len(cells) >= width / 2
+        if enough and (line == full or filled(cells[1:]) >= width // 2) and not is_data(cells):
+            header, names = line, cells
+    if len(names) == width - 1:  # R doesn't name its row names; others end rows with a comma.
         names = ["", *names] if any(columns[-1]) else [*names, ""]
-    below = (row for row in rows if row[0] > line and not all(map(is_missing, row[1])))
-    return names, line, next((n for n, cells in below if not numeric or is_data(cells)), line + 1)
+    # A row of units or of dashes may lie between the header and the data.
+    below = (row for row in rows if row[0] > header and not all(map(is_missing, row[1])))
+    data = (line for line, cells in below if (header and not numeric) or is_data(cells))
+    return names, header, next(data, header + 1)
 
 
-def share_of_numbers(cells: Sequence[str]) -> float:
-    present = [cell for cell in cells if not is_missing(cell)]
-    return sum(map(is_number, present)) / max(len(present), 1)
+def filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")

@@ -1,5 +1,6 @@
 """Reading a table of training runs: which of its rows belong in one law."""
 
+import re
 from itertools import compress
 
 import numpy as np
@@ -7,14 +8,16 @@ import numpy as np
 from engine.arrays import Array
 from engine.data.leaks import kinds
 from engine.scaling import OnProgress, Runs, affordable, quietly
-from tui.importing.answers import Answers, Unusable, on_lines, plain_name, some, words
+from tui.importing.answers import Answers, Unusable, on_lines, some, words
 from tui.importing.categories import categories, spelling
 from tui.importing.numerals import is_number, read_number
 from tui.importing.sizes import check_units, find_columns, read_column
 from tui.importing.tables import DataTable, read_table
 
-CORPORA = {"dataset", "corpus", "data", "tokenizer", "tokeniser", "language", "task", "split"}
-SEVERAL = {"best": "the best run of each size", "*": "all of them, as repeats"}
+CORPORA = re.compile(r"(\bset|dataset|corpus|data|tokeni[sz]er|language|task|split)( ?name)?$")
+SEEDS = {"seed", "repeat", "replicate"}  # Runs that differ only in these are pooled.
+POOL = {"*": "all of them together"}
+SEVERAL = {"best": "the best run of each size"} | POOL
 
 
 def load_runs(
@@ -39,7 +42,7 @@ def load_runs(
     if left_out := table.lines[wanted & ~rows].tolist():
         notes.append(f"Left out, with a number missing or not above 0: {on_lines(left_out)}.")
     values = {role: column[rows] for role, column in values.items()}
-    size = kinds(*(column for role, column in values.items() if role != "loss"))
+    sizes = [column for role, column in values.items() if role != "loss"]
     if "flop" in values and len(values) == 3:
         known, missing = ("params", "tokens") if "params" in values else ("tokens", "params")
         values[missing] = affordable(values["flop"], values[known])
@@ -47,30 +50,27 @@ def load_runs(
     check_units(table, columns, values)
 
     unused = [name for name in table.names if name not in columns.values() and name not in chosen]
-    seeds = [size]  # Runs that differ only in these are repeats.
-    repeated = size.max() + 1 < len(size) and "best" not in chosen.values()
-    for name in unused:
-        corpus = plain_name(name).removesuffix("name") in CORPORA
-        if corpus or repeated:
-            codes, groups = categories(list(compress(table.cells(name), rows)))
+    size = kinds(*np.log(sizes).round(2))  # Runs within 1% of each other are of one size.
+    best, repeats = "best" in chosen.values(), sizes
+    for name in [*unused, *chosen]:
+        cells = list(compress(table.cells(name), rows))
+        corpus, recurs = CORPORA.search(" ".join(words(name))), 2 * len(set(cells)) <= len(cells)
+        if name in chosen or (SEEDS & {*words(name)} and (recurs or unused == [name])):
+            repeats.append(categories(cells)[0])
+        elif corpus or (recurs and not best):
+            codes, groups = categories(cells)
             each = {group: f"{np.sum(codes == i):,} runs" for i, group in enumerate(groups[:20])}
-            question = f"{table.file} mixes runs that differ in {name}. Which should be fitted?"
-            if {"seed", "repeat", "replicate"} & set(words(name)):
-                seeds.append(codes)
-            elif corpus and len(groups) > 1:
-                conditions.settle(name, question, each | {"*": "all of them together"})
-            elif kinds(size, codes).max() > size.max() and 2 * len(groups) <= len(size):
-                conditions.settle(name, question, SEVERAL | each)
-    pooled = [name for name, value in chosen.items() if value == "*"]
-    seeds += [categories(list(compress(table.cells(name), rows)))[0] for name in pooled]
-    if repeated and kinds(*seeds, values["loss"]).max() > kinds(*seeds).max():
+            if len(groups) > 1 if corpus else kinds(size, codes).max() > size.max():
+                question = f"{table.file} mixes runs that differ in {name}. Which should be fitted?"
+                conditions.settle(name, question, each | POOL if corpus else SEVERAL | each)
+    if best:
+        order = np.argsort(values["loss"], kind="stable")
+        kept = np.sort(order[np.unique(size[order], return_index=True)[1]])
+        values = {role: column[kept] for role, column in values.items()}
+        notes.append(f"Kept {SEVERAL['best']}.")
+    elif kinds(*repeats, values["loss"]).max() > kinds(*repeats).max():
         question = f"{table.file} has several runs of one size. Which should be fitted?"
         conditions.settle(columns["loss"], question, SEVERAL)
-    if "best" in chosen.values():
-        order = np.argsort(values["loss"], kind="stable")
-        best = np.sort(order[np.unique(size[order], return_index=True)[1]])
-        values = {role: column[best] for role, column in values.items()}
-        notes.append(f"Kept {SEVERAL['best']}.")
 
     taken = [f"{role} = {name} (up to {values[role].max():.3g})" for role, name in columns.items()]
     notes.insert(

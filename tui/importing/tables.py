@@ -12,7 +12,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.scaling import OnProgress, quietly
 from tui.importing.answers import Answers, Unusable, on_lines, plain_name, some
-from tui.importing.numerals import is_missing, is_number, number_in
+from tui.importing.numerals import SWAP_MARKS, is_missing, is_number, number_in
 from tui.importing.rows import COMMENT, SAMPLE, SEPARATORS, Record, Records, find_header
 
 MOST_COLUMNS = 1000
@@ -44,6 +44,11 @@ class DataTable:
         rows = np.random.default_rng(0).choice(len(cells), min(len(cells), 500), replace=False)
         return [cells[row] for row in np.sort(rows) if not is_missing(cells[row])]
 
+    def unread(self, cells: list[str], gaps: Array) -> dict[int, str]:
+        """The cells at these rows that aren't missing, by their lines."""
+        rows = (row for row in np.flatnonzero(gaps) if not is_missing(cells[row]))
+        return {int(self.lines[row]): cells[row] for row in rows}
+
     def find(self, wanted: str) -> str:
         """The column with this name in any case or spacing, or with this number, from 1."""
         for same in (str.strip, plain_name):
@@ -57,7 +62,10 @@ class DataTable:
     def numbers(self, name: str, cells: list[str], small: bool = False) -> Array:
         """A column's cells as floats, or NaN. If `small`, cells all like 3,125 have decimals."""
         mark = MARKS.get(self.answers.given(name, MARKS)) or self.mark(name, cells, small)
-        return np.fromiter(map(number_in, cells, repeat(mark)), float, len(cells))
+        values = np.fromiter(map(number_in, cells, repeat(mark)), float, len(cells))
+        for row in np.flatnonzero(np.isnan(values)):  # A stray 5,7 beside 5.2 has one reading.
+            values[row] = number_in(cells[row], mark.translate(SWAP_MARKS))
+        return values
 
     def mark(self, name: str, cells: list[str], small: bool) -> str:
         """The column's decimal mark. No other column has a say in it."""
@@ -84,21 +92,20 @@ def read_table(path: str | Path, read_as: str = "", progress: OnProgress = quiet
     if len(names) > MOST_COLUMNS:
         raise Unusable(f"{file} has {len(names):,} columns, and the limit is {MOST_COLUMNS:,}.")
     rows = data_rows(records, names, header, first, odd)
-    pieces: list[list[str]] = [[] for _ in names]
     lines: list[int] = []
-    while batch := list(islice(rows, 1 + 20_000 // len(names))):
-        lines += [line for line, _ in batch]
-        for piece, cells in zip(pieces, zip(*(row for _, row in batch), strict=True), strict=True):
-            piece.append("\n".join(cells))
+    batches = []
+    while batch := dict(islice(rows, 1 + 20_000 // len(names))):
+        lines += batch.keys()
+        batches.append(["\n".join(cells) for cells in zip(*batch.values(), strict=True)])
         progress(lines[-1] / len(records.lines))
     if len(long := odd.get(TOO_LONG, [])) > max(1, len(lines) // 10):
         raise Unusable(
-            f"{file}, {on_lines(long)}: over {len(names)} cells. Is it a table? "
-            f"Put quotes around any cell with {SEPARATORS[records.separator]} in it."
+            f"{file}, {on_lines(long)}: over {len(names)} cells. Name every column, and "
+            f"put quotes around any cell with {SEPARATORS[records.separator]} in it."
         )
     if not lines:
         raise Unusable(f"{file} has no rows of data. Choose a table with a row for each example.")
-    texts = ["\n".join(piece) for piece in pieces]
+    texts = ["\n".join(piece) for piece in zip(*batches, strict=True)]
     total = TOTAL.search(texts[0])
     if total and total.end() == len(texts[0]):  # Were it a category, it would have come earlier.
         texts = [text.rpartition("\n")[0] for text in texts]
