@@ -50,7 +50,8 @@ def invented(words, seed=0):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [(GERMAN, e) for e in ("utf-8", "utf-8-sig", "latin-1", "utf-16", "utf-16-le", "utf-32")]
-    + [(RUSSIAN, "cp1251"), (JAPANESE, "shift_jis"), (POLISH, "cp1250")],
+    + [(RUSSIAN, "cp1251"), (JAPANESE, "shift_jis"), (POLISH, "cp1250")]
+    + [(JAPANESE, "iso2022_jp")],
     ids=lambda value: value[:9],
 )
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])

@@ -42,13 +42,14 @@ def encodings(file: str, data: bytes, given: str, prose: bool = False) -> dict[s
 
     Unicode shows itself, and so does the encoding of prose. A table has too few words to go by.
     """
-    if given or (data.isascii() and b"\0" not in data[:100]):
+    if given or (data.isascii() and b"\0" not in data[:100] and b"\x1b$" not in data):
         return {given or "utf-8": ""}
     guesses = chardet.detect_all(data, True, max_bytes=len(data) + 1, prefer_superset=True)
     if guesses[0]["encoding"] is None:
         raise Unusable(f"{file} is binary, and not text. Save it as plain text or CSV.")
     likely = [str(guess["encoding"]) for guess in guesses[:3]]
-    if likely[0].lower().startswith("utf") or (prose and guesses[0]["confidence"] > 0.05):
+    shows_itself = likely[0].lower().startswith("utf") or data.isascii()  # As ISO 2022 does.
+    if shows_itself or (prose and guesses[0]["confidence"] > 0.05):
         return {likely[0]: ""}
     found = islice(re.finditer(rb"[A-Za-z]{0,12}[\x80-\xff][^\0-?]*", data), 10_000)
     sample = b" ".join(dict.fromkeys(match[0] for match in found))
