@@ -187,3 +187,11 @@ def test_classify_text_and_fit_answer_in_json(cli, tmp_path):
     found = json.loads(cli("fit", "runs.csv", "--json").stdout)
     assert [found[k] for k in ("E", "alpha", "beta")] == pytest.approx([1.7, 0.34, 0.28], abs=1e-3)
     assert {"A", "B", "intervals"} <= found.keys()
+
+
+@pytest.mark.unix
+def test_a_block_with_a_symbol_that_no_file_name_can_hold_is_kept(cli, block, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    words = block('show(x=keep(len, "reading…"))')
+    assert json.loads(cli("run", *words, "--json").stdout)["values"] == {"x": 8}

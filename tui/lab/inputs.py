@@ -119,7 +119,7 @@ def _digest(path: str) -> str:
 def _stamp(path: str) -> Stamp:
     try:
         facts = os.stat(path)
-    except OSError:
+    except (OSError, ValueError):  # The second is text that no file name here could hold.
         return None
     return facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_ino
 
