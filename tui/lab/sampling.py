@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from engine.data import names, towns
 from engine.data.corpus import Corpus
 from engine.data.text import Text
-from engine.data.tokens import Source
 from engine.language import LanguageModel, generate, invent_names, invent_text, learn
 from engine.pretraining import pretrain
 from engine.race import sample_length
@@ -46,8 +45,7 @@ def train_again(run: TrainedRun, source: ListedSource, show: Callable[..., None]
     else:
         context = source.held_out.contexts.shape[1]
         model = LanguageModel(run.width, _vocabulary(source), run.seed, context=context)
-        examples = cast(Source, source)  # A corpus has no alphabet, but training needs none.
-        steps = learn(model, examples, run.tokens, run.seed, reports=reports)
+        steps = learn(model, source, run.tokens, run.seed, reports=reports)
     for seen, _ in steps:
         show(progress=seen / run.tokens)
     return model
