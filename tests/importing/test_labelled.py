@@ -83,6 +83,14 @@ def test_case_tells_codes_apart(load, codes):
     assert len(load(columns, "gene", "gene=match case").classes) == 3
 
 
+def test_na_among_two_letter_classes_may_be_one_of_them(load):
+    columns = {"size": SIZES, "region": ["EU", "NA", "AS", "AS"] * 20}
+    with pytest.raises(Unclear, match="Is NA in region"):
+        load(columns, "region")
+    assert load(columns, "region", "region=a class").classes == {"AS": 40, "EU": 20, "NA": 20}
+    assert load(columns, "region", "region=a gap").classes == {"AS": 40, "EU": 20}
+
+
 @pytest.mark.parametrize("typo", [9999, -9999, 1e30])
 @pytest.mark.parametrize("column", [SIZES, [0, 1, 1, 0] * 20, [0] * 60 + SIZES[:20]])
 def test_typos_leave_the_scale_of_other_rows_alone(load, column, typo):

@@ -27,7 +27,9 @@ def case_may_matter(cells: list[str]) -> bool:
     return bool(parts) and (mixed or len(folded) == 1 or all(len(part) < 3 for part in parts))
 
 
-def categories(cells: list[str], match_case: bool = False) -> tuple[Array, list[str]]:
+def categories(
+    cells: list[str], match_case: bool = False, keep_na: bool = False
+) -> tuple[Array, list[str]]:
     """Each cell's category (rows,), or −1 if it is missing, and their commonest spellings."""
     counts = Counter(cells)
     answers = {"none", "nil", "-"} if "+" in counts else {"none", "nil"}  # These aren't gaps.
@@ -35,7 +37,7 @@ def categories(cells: list[str], match_case: bool = False) -> tuple[Array, list[
     names: dict[str, str] = {}
     for cell, _ in counts.most_common():
         name = spelling(cell)
-        if name.casefold() in answers or not is_missing(cell):
+        if name.casefold() in answers or (keep_na and name == "NA") or not is_missing(cell):
             keys[cell] = name if match_case else name.casefold()
             names.setdefault(keys[cell], name)
     order = sorted(names, key=lambda key: (len(key) if key.isdecimal() else np.inf, key))

@@ -20,6 +20,7 @@ from tui.importing.tables import DataTable, read_table
 MOST_CLASSES, MOST_NUMBERS, FEWEST_ROWS = 50, 100_000_000, 6
 SHARE = 0.75  # Of the rows, for training.
 FEW = 20  # A class with fewer rows than this holds out too few to be judged by.
+NA = {"a class": "as for North America", "a gap": "those rows have no label"}
 LABEL_NAMES = {"class", "outcome", "diagnosis", "survived", "churn", "species", "quality"}
 
 
@@ -100,7 +101,9 @@ def read_labels(table: DataTable, name: str) -> tuple[Array, list[str]]:
     options = {"match case": "A and a are two classes", "ignore case": "A and a are one class"}
     question = f"Do capitals matter in {name}?"
     match = case_may_matter(cells) and table.answers.settle(name, question, options) == "match case"
-    labels, names = categories(cells, match)
+    codes = "NA" in cells and all(re.fullmatch("([A-Z]{2})?", cell) for cell in set(cells))
+    keep_na = codes and table.answers.settle(name, f"Is NA in {name} a class?", NA) == "a class"
+    labels, names = categories(cells, match, keep_na)
     if not 2 <= len(names) <= min(MOST_CLASSES, int(np.sum(labels >= 0)) - 1):
         need = f"A label needs 2 to {MOST_CLASSES} classes that recur"
         raise Unusable(f"{need}, and {name} has {len(names):,}. Choose another column.")
