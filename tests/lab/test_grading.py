@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine import Tensor
+from tests.lab.hasty import HastyAttempt
 from tui.lab.faults import BLOCK, execute, explain
 from tui.lab.grading import Grader
 from tui.lab.jobs import Attempt, BlockJob
-from tui.lab.own_function import function_for_block
+from tui.lab.own_function import COMPARED_CALLS, function_for_block, part_for_library
 from tui.lab.results import render
 from tui.lab.worker import Worker
 
@@ -24,6 +25,7 @@ mistake("You summed down the columns.", lambda z: np.exp(z) / np.exp(z).sum(0))
 check(np.array([1.0, 2.0]), about="a pair")
 check(rng.normal(size=(2, 3)), about="a table")
 """
+NEXT_JOB = BlockJob("import numpy as np\nshow(x=np.exp(0))")
 
 
 def run(*jobs):
@@ -49,10 +51,6 @@ def attempt(body, solution=SOLUTION, checks=CHECKS):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        ("while True: pass", "loop"),
-        ("while True:\n    try: sum(range(99))\n    except BaseException: pass", "loop"),
-        ("import time; time.sleep(999)", "without progress"),
-        ("return 9**9**9", "without progress"),
         ("while True: print('again')", "printing"),
         ("return np.ones(10**11)", "memory"),
         ("exit()", "exit()"),
@@ -66,8 +64,23 @@ def attempt(body, solution=SOLUTION, checks=CHECKS):
     ],
 )
 def test_an_accident_fails_that_check_and_no_other_run(body, message):
-    failed, after = run(attempt(body), BlockJob("import numpy as np\nshow(x=np.exp(0))"))
+    failed, after = run(attempt(body), NEXT_JOB)
     assert message in failed.failure.message
+    assert after.frame.values == {"x": 1}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: pass",
+        "while True:\n    try: sum(range(99))\n    except BaseException: pass",
+        "import time; time.sleep(999)",
+        "return 9**9**9",
+    ],
+)
+def test_code_that_never_ends_fails_that_check_and_no_other_run(body):
+    failed, after = run(HastyAttempt(**vars(attempt(body))), NEXT_JOB)
+    assert "without progress. Is there a loop" in failed.failure.message
     assert after.frame.values == {"x": 1}
 
 
@@ -208,6 +221,55 @@ def test_a_wrong_mutant_that_passes_is_reported_until_a_check_catches_it(solutio
     assert weaknesses(solution, f"{weak}\n{stronger}") == ""
 
 
+BOX = "class f:\n def __init__(self, x): self.x = x\n "
+UNIT = "class Unit:\n def __init__(self, x): self.x = x\n"
+# Each has a solution, and what a weak check and a strong one look at.
+NARROW_VIEWS = {
+    "a method's result": (BOX + "def get(self): return 2 * self.x", "f(x).get() > 0", "f(x).get()"),
+    "an input that the via fixes": (
+        BOX + "def get(self): return abs(self.x)", "f(3.0).get()", "f(-3.0).get()"),
+    "a method that is never called": (
+        BOX + "def get(self): return -self.x", "f(x).x", "f(x).get()"),
+    "a property": (
+        BOX + "@property\n def y(self): return 2 * self.x", "f(x).y > 0", "f(x).y"),
+    "an attribute": (
+        "class f:\n def __init__(self, x): self.x, self.y = x, 2 * x", "f(x).x", "f(x).y"),
+    "an object in a list": (
+        UNIT + "class f:\n def __init__(self, x): self.units = [Unit(x), Unit(-x)]",
+        "f(x).units[0].x", "f(x).units[1].x"),
+    "a returned object": (UNIT + "def f(x): return Unit(2 * x)", "f(x).x > 0", "f(x).x"),
+    "a returned function": ("def f(x): return lambda y: x - y", "f(x)(0.0)", "f(x)(1.5)"),
+    "an endless generator": (
+        "def f(x):\n while True: yield 2 * x", "next(f(x)) > 0", "list(zip(f(x), [1, 2]))"),
+    "a call by keyword": ("def f(x): return 2 * x", "f(x=x) > 0", "f(x=x)"),
+    "a change beside a result": (
+        "def f(w):\n w *= 3\n return len(w)", "f(np.ones(2))", "(f(w := np.full(2, x)), w)"),
+    "a via that draws": (
+        BOX + "def get(self): return 2 * self.x", "f(rng.random()).get() > 0", "f(x).get()"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("view", NARROW_VIEWS)
+def test_a_mutant_is_judged_by_all_that_it_does_and_not_by_what_a_via_sees(view):
+    solution, *views = NARROW_VIEWS[view]
+    weak, strong = (f"check(3.5, via=lambda f, x: {seen})\n" for seen in views)
+    assert "passes the checks" in weaknesses(solution, weak)
+    assert weaknesses(solution, weak + strong) == ""
+
+
+def test_an_object_may_list_its_parts_in_any_order():
+    solution = UNIT + "class f:\n def __init__(self, x): self.units = [Unit(x)] + [Unit(-x)]"
+    assert (
+        weaknesses(solution, "check(3.5, via=lambda f, x: sorted(u.x for u in f(x).units))") == ""
+    )
+
+
+def test_a_solution_that_draws_at_random_is_no_evidence_against_a_mutant():
+    solution = "def f(x): return x + np.random.default_rng().random()"
+    checks = "check(7.0, via=lambda f, x: all(x < f(x) < x + 1 for _ in range(3)))"
+    assert weaknesses(solution, checks) == ""
+
+
 @pytest.mark.parametrize(
     ("solution", "checks"),
     [
@@ -255,6 +317,16 @@ def test_a_function_that_is_meant_to_work_in_place_does_so_once():
     (function, _), z = for_block("z += 1", "def f(z): z += 1", checks), np.zeros(2)
     function(z)
     assert z.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("make", [list, np.array, lambda items: {"items": items}])
+def test_a_part_of_the_library_never_spoils_its_callers_arguments(make):
+    spoils = "items = z['items'] if type(z) is dict else z\nitems[0] = 0\nreturn len(z)"
+    passed = attempt(spoils, "def f(z): return len(z)", "check([1, 2])")
+    (function, is_theirs), z = part_for_library(passed, "<your f>", pytest.fail), make([3, 4])
+    for _ in range(COMPARED_CALLS + 1):
+        function(z)
+    assert is_theirs and repr(z) == repr(make([3, 4]))
 
 
 def test_gradients_reach_the_blocks_tensors():

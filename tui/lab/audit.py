@@ -1,24 +1,22 @@
 """Testing an exercise's checks: whatever is wrong should fail them, on every seed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import takewhile
 from time import process_time
-from typing import Any
 
 import numpy as np
 
-from tui.lab.cases import Case, Checks, Function, Response
+from tui.lab.cases import Case, Checks, Function
 from tui.lab.faults import silenced
 from tui.lab.jobs import Attempt
 from tui.lab.mutants import Mutant, mutants
 from tui.lab.overtime import Overtime, define_stoppable, time_limit
-from tui.lab.results import is_finite, render
-from tui.lab.variations import varied
+from tui.lab.trials import Call, Trial, Watched
 
 SEEDS = 5
-FRESH_INPUTS = 120
+FRESH_INPUTS = 60
+MOST_TRIALS = 300
 WITNESSES = 5
 """On a few extreme inputs, rounding alone tells two right functions apart."""
 MOST_SECONDS = 12
@@ -30,6 +28,9 @@ class Audit:
         self.attempt, self.checks = attempt, Checks(attempt)
         self.seeds = range(attempt.seed, attempt.seed + SEEDS)
         self.ends = process_time() + MOST_SECONDS
+        self.rng = np.random.default_rng(attempt.seed)
+        self.first_state = self.rng.bit_generator.state
+        self.expected: dict[tuple[int, int], list[Call]] = {}
 
     def weaknesses(self) -> list[str]:
         """What is wrong with the checks. One mutant stands for each line of the solution."""
@@ -76,71 +77,119 @@ class Audit:
 
     def survival(self, mutant: Mutant) -> str:
         """The evidence that a mutant is wrong and yet can pass, if there is any."""
-        try:
-            with time_limit(self.patience):
-                function = define_stoppable(self.attempt.function, mutant.source, "<mutant>")
-        except (Exception, Overtime):
+        if not (function := self.defined(mutant.source)):
             return ""
-        passed = []
-        for seed in self.seeds:
-            try:
-                with time_limit(self.patience):
-                    passed.append(self.checks.passes(function, seed))
-            except Overtime:
-                return ""
+        try:
+            passed = list(self.verdicts(function))
+        except Overtime:
+            return ""
         if not all(passed):
             return "passes the checks on some seeds, and fails on others." if any(passed) else ""
-        differences = filter(None, (self.difference(function, *pair) for pair in self.fresh_inputs))
-        witnesses = list(islice(differences, WITNESSES))
+        if not (cases := self.cases_that_run(mutant)):
+            return "passes the checks, since none of them runs that code."
+        witnesses = self.witnesses(Watched(function, notes_inputs=False), cases)
         if len(witnesses) < WITNESSES:
             return ""
         return f"passes the checks. Yet {min(witnesses, key=len)}."
 
-    def difference(self, function: Function, case: Case, expected: Response) -> str:
+    def defined(self, source: str) -> Function | None:
         try:
             with time_limit(self.patience):
-                actual = case.run(_showing_changes(function))
+                return define_stoppable(self.attempt.function, source, "<mutant>")
+        except (Exception, Overtime):
+            return None
+
+    def verdicts(self, function: Function) -> Iterator[bool]:
+        """Whether it passes, on each seed. The check that it failed last is tried first."""
+        failed = None
+
+        def holds(case: Case) -> bool:
+            nonlocal failed
+            if not (agrees := self.checks.holds(function, case)):
+                failed = case.number
+            return agrees
+
+        for seed in self.seeds:
+            with time_limit(self.patience):
+                passes = failed is None or self.checks.all(
+                    seed, lambda case: case.number != failed or holds(case)
+                )
+                passes = passes and self.checks.all(seed, holds)
+            yield passes
+
+    def cases_that_run(self, mutant: Mutant) -> list[Case]:
+        """The checks that run the code in which the mutant differs."""
+        if not (tripwire := self.defined(mutant.tripwire)):
+            return self.cases
+        tripped = set()
+
+        def try_case(case: Case) -> bool:
+            if not self.checks.holds(tripwire, case):
+                tripped.add(case.number)
+            return True
+
+        try:
+            with time_limit(self.patience):
+                self.checks.all(self.attempt.seed, try_case)
         except Overtime:
-            return ""
-        if actual.agrees(expected, case.tolerance):
-            return ""
-        inputs = ", ".join(f"{name} = {text}" for name, text in case.inputs(self.checks.solution))
-        words = f"for {inputs}, it gives {render(actual.value)}, not {render(expected.value)}"
-        return " ".join(words.split())
+            return self.cases
+        return [case for case in self.cases if case.number in tripped]
 
     @cached_property
-    def fresh_inputs(self) -> list[tuple[Case, Response]]:
-        """Inputs that the checks don't use, for which the solution has one finite answer."""
-        solution = define_stoppable(self.attempt.function, self.attempt.solution, "<solution>")
-        solution = _showing_changes(solution)
-        models = self.checks.direct_calls(self.seeds.stop)
-        if not models:
-            return []
-        tolerance = min(max(model.tolerance for model in models), LOOSEST_TOLERANCE)
-        rng, found = np.random.default_rng(self.attempt.seed), []
-        variations = [
-            varied(models[i % len(models)], rng, boldly=rng.random() < 0.8)
-            for i in range(FRESH_INPUTS)
-        ]
-        for case in models + variations:
-            if self.out_of_time():
-                break
-            case = replace(case, tolerance=tolerance)
-            try:
-                with time_limit(self.patience):
-                    first, second = case.run(solution), case.run(solution)
-            except Overtime:
-                continue
-            if not first.raised and is_finite(first.value) and first.agrees(second, tolerance):
-                found.append((case, first))
+    def cases(self) -> list[Case]:
+        found: list[Case] = []
+
+        def keep(case: Case) -> bool:
+            found.append(case)
+            return True
+
+        self.checks.all(self.rng, keep)
         return found
 
+    @cached_property
+    def tolerance(self) -> float:
+        return min(max(case.tolerance for case in self.cases), LOOSEST_TOLERANCE)
 
-def _showing_changes(function: Function) -> Function:
-    """A function that returns nothing works in place, so its result is its arguments."""
+    @cached_property
+    def solution(self) -> Watched:
+        solution = define_stoppable(self.attempt.function, self.attempt.solution, "<solution>")
+        return Watched(solution, notes_inputs=True)
 
-    def call(*args: Any) -> Any:
-        result = function(*args)
-        return args if result is None else result
+    def witnesses(self, mutant: Watched, cases: list[Case]) -> list[str]:
+        """Fresh inputs on which it differs. After the first, it is worth looking for longer."""
+        found: list[str] = []
+        for tried, (trial, expected) in enumerate(self.fresh_trials(cases), 1):
+            words = self.difference(mutant, trial, expected)
+            # The solution may differ from itself too, if it draws at random.
+            if words and not self.difference(self.solution, trial, expected):
+                found.append(words)
+            if len(found) == WITNESSES or (tried == FRESH_INPUTS and not found):
+                break
+        return found
 
-    return call
+    def fresh_trials(self, cases: list[Case]) -> Iterator[tuple[Trial, list[Call]]]:
+        """Each comes with the solution's calls, for as long as those have finite results."""
+        for turn in range(MOST_TRIALS):
+            if self.out_of_time():
+                return
+            trial = Trial(cases[turn % len(cases)], turn // len(cases))
+            key = trial.case.number, trial.number
+            if key not in self.expected:
+                calls = self.run(self.solution, trial)
+                self.expected[key] = list(takewhile(lambda call: call.finite, calls))
+            if self.expected[key]:
+                yield trial, self.expected[key]
+
+    def difference(self, watched: Watched, trial: Trial, expected: list[Call]) -> str:
+        for right, actual in zip(expected, self.run(watched, trial), strict=False):
+            if words := right.contrast(actual, self.tolerance):
+                return words
+        return ""
+
+    def run(self, watched: Watched, trial: Trial) -> list[Call]:
+        self.rng.bit_generator.state = self.first_state  # A `via` may draw from it.
+        try:
+            with time_limit(self.patience):
+                return watched.run(trial)
+        except Overtime:
+            return []

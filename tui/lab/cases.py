@@ -66,7 +66,7 @@ class Case:
             raise
         except BaseException as error:
             return Response(error)
-        return Response(value, _gradients(value, args))
+        return Response(value, gradients(value, args))
 
     def inputs(self, solution: Function) -> list[tuple[str, str]]:
         """Each argument's name, and its value as text."""
@@ -77,7 +77,8 @@ class Case:
         return [(name, render(arg)) for name, arg in zip(names, self.args, strict=False)]
 
 
-def _gradients(value: Any, args: tuple[Any, ...]) -> dict[int, Any]:
+def gradients(value: Any, args: tuple[Any, ...]) -> dict[int, Any]:
+    """If `value` is a tensor: what flows back from it, by the position of each argument."""
     if not isinstance(value, Tensor):
         return {}
     tensors = {position: _tensors_in(arg) for position, arg in enumerate(args)}
@@ -117,7 +118,7 @@ class Checks:
         self.recorded = from_json(attempt.expected) if attempt.expected else None
         """If the solution is withheld: its response to each case at RECORDED_SEED."""
 
-    def all(self, seed: int, holds: Callable[[Case], bool]) -> bool:
+    def all(self, seed: int | np.random.Generator, holds: Callable[[Case], bool]) -> bool:
         """Whether `holds` is true of every case. It stops at the first that isn't.
 
         Each case is handed over while the block is running, since a `via` may use its variables.
@@ -159,10 +160,11 @@ class Checks:
             raise response.value
         return response
 
+    def holds(self, function: Function, case: Case) -> bool:
+        return case.run(function).agrees(self.expected(case), case.tolerance)
+
     def passes(self, function: Function, seed: int) -> bool:
-        return self.all(
-            seed, lambda case: case.run(function).agrees(self.expected(case), case.tolerance)
-        )
+        return self.all(seed, lambda case: self.holds(function, case))
 
     def direct_calls(self, seed: int) -> list[Case]:
         """The first calls that each check makes of the function itself, through `via` or not."""

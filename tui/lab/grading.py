@@ -12,7 +12,7 @@ from tui.lab.cases import Case, Checks, Response
 from tui.lab.faults import OWN, Halt, define, explain, quote, silenced
 from tui.lab.jobs import Attempt, Failure, Outcome
 from tui.lab.results import diagnose, is_finite, render, same
-from tui.lab.variations import varied
+from tui.lab.variations import nudged
 
 SEEDS_TO_MATCH = 3
 INPUTS_TO_MATCH = 6
@@ -117,7 +117,7 @@ class Grader:
             self.checks.all(seed, narrow)
         rng = np.random.default_rng(0)
         for _ in range(INPUTS_TO_MATCH - len(tried)):
-            case = varied(failed, rng, boldly=False)
+            case = nudged(failed, rng)
             expected = case.run(self.checks.solution)
             if not expected.raised and is_finite(expected.value):
                 narrow(case)

@@ -46,6 +46,8 @@ class Mutant:
     source: str
     line: int
     change: str
+    tripwire: str
+    """The solution with an error in the same place. It fails each check that runs that place."""
 
 
 def mutants(source: str) -> Iterator[Mutant]:
@@ -53,13 +55,17 @@ def mutants(source: str) -> Iterator[Mutant]:
     tree = ast.parse(source)
     seen = {ast.unparse(tree)}
     for node, put in list(_places(tree)):
-        for slip in _slips(node):
+        if not (slips := list(_slips(node))):
+            continue
+        error = ast.Name("__tripwire__", ast.Load())
+        put(ast.Expr(error) if isinstance(node, ast.stmt) else error)
+        tripwire = ast.unparse(tree)
+        for slip in slips:
             put(slip)
-            changed = ast.unparse(tree)
-            put(node)
-            if changed not in seen:
+            if (changed := ast.unparse(tree)) not in seen:
                 seen.add(changed)
-                yield Mutant(changed, node.lineno, _describe(node, slip))
+                yield Mutant(changed, node.lineno, _describe(node, slip), tripwire)
+        put(node)
 
 
 def _describe(node: ast.AST, slip: ast.AST) -> str:
@@ -103,6 +109,8 @@ def _slips(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, (ast.BinOp, ast.AugAssign, ast.BoolOp)):
         yield from (_but(node, op=other()) for other in OPERATORS.get(type(node.op), []))
     match node:
+        case ast.Expr(ast.Constant()):
+            pass  # A docstring does nothing.
         case ast.Assign() | ast.Expr() | ast.If() | ast.For() | ast.Break() | ast.Continue():
             yield ast.Pass()
         case ast.AugAssign(target, _, value):

@@ -15,6 +15,7 @@ import numpy as np
 
 from engine.tensor import Tensor
 from tui.lab.cases import Checks, Function
+from tui.lab.facts import facts_of, match
 from tui.lab.faults import OWN, define, explain, silenced
 from tui.lab.jobs import Attempt
 from tui.lab.overtime import Overtime, define_stoppable, time_limit
@@ -131,10 +132,10 @@ class Guard:
         comparable = self.tolerance is not None and is_finite(expected)
         if comparable and not same(actual, expected, self.tolerance or 0):
             return self.overrule("gave a wrong result", expected)
-        arrays = [
-            pair for pair in zip(args, their_args, strict=True) if type(pair[0]) is np.ndarray
-        ]
-        if type(actual) is not type(expected) or not all(same(a, b, ROUNDING) for a, b in arrays):
+        if self.compared_calls < math.inf and (
+            type(actual) is not type(expected)
+            or not _left_alike((their_args, their_named), (args, named))
+        ):
             self.compared_calls = math.inf  # Left alone, it would hand on or leave other things.
         return _in_the_form_of(expected, actual)
 
@@ -144,6 +145,12 @@ class Guard:
         self.overruled = True
         self.on_fault()
         return expected
+
+
+def _left_alike(their_arguments: Any, arguments: Any) -> bool:
+    """Whether two functions left their copies of the arguments in the same state."""
+    actual, expected = (facts_of({"arguments": each}) for each in (their_arguments, arguments))
+    return all(match(actual.get(name, []), expected[name], ROUNDING) for name in expected)
 
 
 def _is_data(value: Any) -> bool:

@@ -9,21 +9,24 @@ from engine.tensor import Tensor
 from tui.lab.cases import Case
 
 
-def varied(case: Case, rng: np.random.Generator, boldly: bool) -> Case:
+def nudged(case: Case, rng: np.random.Generator) -> Case:
+    return replace(case, args=tuple(map(Variation(rng, boldly=False).of, case.args)))
+
+
+class Variation:
     """Numbers move a little, or if `boldly`, may also change sign and scale, and arrays grow."""
-    return replace(case, args=tuple(map(_Variation(rng, boldly).of, case.args)))
 
-
-class _Variation:
     def __init__(self, rng: np.random.Generator, boldly: bool) -> None:
         self.rng, self.boldly = rng, boldly
         self.growth = int(rng.integers(3)) if boldly else 0
         # Growing every axis alike keeps arrays in step. Growing the first makes a square oblong.
         self.first_axis_only = rng.random() < 0.3
+        # Some arguments mean something only as they are, so at times most of them are kept.
+        self.share_kept = float(rng.choice([0.15, 0.6])) if boldly else 0
 
     def of(self, value: Any) -> Any:
-        if self.boldly and self.rng.random() < 0.15:
-            return value  # Some arguments mean something only as they are.
+        if self.boldly and self.rng.random() < self.share_kept:
+            return value
         match value:
             case Tensor():
                 return Tensor(self.array(value.data))
@@ -65,9 +68,9 @@ class _Variation:
         return self.rng.choice(array.ravel(), shape)
 
     def floats(self, array: Any) -> Any:
-        nudged = array * self.rng.uniform(0.7, 1.3, array.shape)
+        near = array * self.rng.uniform(0.7, 1.3, array.shape)
         if not self.boldly or self.rng.random() < 0.3:
-            return nudged
+            return near
         if self.rng.random() < 0.3:  # Ties and zeros tell > from >=.
             return self.rng.integers(-1, 3, array.shape).astype(float)
         fresh = self.rng.normal(size=array.shape) * self.rng.choice([0.3, 1, 3, 30, 1000])
