@@ -2,6 +2,7 @@
 
 RIGHT, WRONG = {}, {}
 
+BY = "pairs = list(zip(tokens, tokens[1:])); return max(pairs, key=lambda p: {})"
 RIGHT["write-count"] = [
     "return Counter(zip(tokens, tokens[1:])).most_common(1)[0][0]",
     "pairs = [tokens[i:i + 2] for i in range(len(tokens) - 1)]\nreturn max(pairs, key=pairs.count)",
@@ -9,6 +10,14 @@ RIGHT["write-count"] = [
 WRONG["write-count"] = {
     "return max(Counter(zip(tokens, tokens[1:])))": "key=counts.get",
     "return Counter(zip(tokens, tokens[1:])).most_common(1)[0]": "without its count",
+    "counts, best = Counter(), None\nfor pair in zip(tokens, tokens[1:]):\n counts[pair] += 1\n"
+    " if counts[pair] > counts[best]: best = pair\nreturn best": "",
+    BY.format("''.join(tokens).count(p[0] + p[1])"): "",
+    BY.format("sum(a + b == p[0] + p[1] for a, b in pairs)"): "",
+    BY.format("pairs.count(p) + pairs.count(p[::-1])"): "",
+    BY.format("pairs.count(p) * (' ' not in p)"): "",
+    BY.format("(pairs.count(p), -tokens.index(p[0]))"): "",
+    ("tokens[1:]", "tokens[1:] + tokens[:1]"): "",
 }
 
 RIGHT["write-merge"] = [
@@ -18,13 +27,21 @@ RIGHT["write-merge"] = [
 WRONG["write-merge"] = {
     "return [''.join(pair) if tuple(tokens[i:i + 2]) == pair else t for i, t in enumerate(tokens)]":
         "still there",
+    "return '|'.join(tokens).replace('|'.join(pair), ''.join(pair)).split('|')": "",
+    "text = ' ' + '  '.join(tokens) + ' '\n"
+    "return text.replace(' %s  %s ' % pair, ' %s%s ' % pair).split()": "",
+    ("token == right", "token.startswith(right)"): "",
+    ("token == right", "token in right"): "",
 }  # fmt: skip
 
 RIGHT["write-bpe"] = [
     "if count == 0 or len(tokens) < 2: return []\npair = commonest_pair(tokens)\n"
     "return [pair] + learn_merges(merge(tokens, pair), count - 1)",
 ]
-WRONG["write-bpe"] = {"return [commonest_pair(tokens)] * count": "Keep what merge returns"}
+WRONG["write-bpe"] = {
+    "return [commonest_pair(tokens)] * count": "Keep what merge returns",
+    ("< count", "< min(count, len(tokens))"): "",
+}
 
 RIGHT["write-attention"] = [
     "s = q @ k.T / math.sqrt(q.shape[1]) - 1e9 * (1 - np.tri(len(q)))\n"
@@ -36,6 +53,11 @@ WRONG["write-attention"] = {
     (" / np.sqrt(d)", ""): "Divide the scores",
     ("-np.inf", "0"): "exp(0) is 1",
     ("q @ k.T", "k @ q.T"): "Rows are queries",
+    ("-np.inf", "-1000"): "can still be",
+    "s = np.tril(q @ k.T) / len(q[0])**0.5; s[s == 0] = -np.inf\n"
+    "return np.exp(log_softmax(s)) @ v": "aren't what",
+    "s = q @ k.T / len(q[0])**0.5; e = np.tril(np.exp(s - s.max(1, keepdims=True)))\n"
+    "return e / e.sum(1, keepdims=True) @ v": "",
 }
 
 RIGHT["write-normalise"] = ["return ((x.T - x.mean(1)) / (x.var(1) + 0.00001) ** 0.5).T"]
@@ -61,4 +83,9 @@ RIGHT["write-decoding"] = [
 WRONG["write-decoding"] = {
     (" / p[kept].sum()", ""): "by their sum",
     ("gaps / temperature", "gaps * temperature"): "don't multiply",
+    ("before < mass", "before <= mass"): "",
+    ("scores.max()", "scores.min()"): "",
+    ("scores.max()", "scores.mean()"): "",
+    ("order[before < mass]", "order[before < mass][:50]"): "",
+    ("np.cumsum(p[order]) - p[order]", "(q := softmax(gaps)[order]).cumsum() - q"): "",
 }

@@ -64,4 +64,7 @@ WRONG["tensor"] = {
     ("[g * loss_gradient", "[loss_gradient"): "multiply its gradient by g",
     ("np.log(self.data), [self], rule", "np.log(self.data)"): "keeps no record",
     ("[g * y.data, g * x.data]", "[g * y, g * x]"): "plain arrays",
+    ("[g / self.data]", "[g / (self.data + 1e-8)]"): "value 2 of 2",
+    ("[g * np.exp(self.data)]", "[g * np.exp(abs(self.data))]"): "value 2 of 2",
+    ("x.depth + 1", "x.depth + 2"): "",
 }

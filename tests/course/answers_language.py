@@ -29,6 +29,7 @@ WRONG["next-token-model"] = {
     ("[self.table] + ", ""): "The table must learn",
     (" + in_layers", ""): "Adam moves only",
     ("8 * size", "size"): "isn't what",
+    ("self.table", "NextTokenModel.table"): "",
 }
 
 NAME = (

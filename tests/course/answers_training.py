@@ -31,11 +31,13 @@ WRONG["bad-rate"] = {
 
 RIGHT["layer"] = [
     ("rng.normal(size=(outputs, inputs))", "rng.standard_normal((outputs, inputs))"),
-    ("[self.W, self.b]", "self.W, self.b"),
+    ("x @ self.W.T", "(self.W @ x.T).T"),
 ]
 WRONG["layer"] = {
     ("weights * np.sqrt(2 / inputs)", "weights"): "Multiply the weights",
     ("[self.W, self.b]", "[self.W]"): "List b",
+    ("[self.W, self.b]", "[self.b, self.W]"): "List W first",
+    ("[self.W, self.b]", "self.W, self.b"): "must be a list",  # Lesson 14 joins it to a list.
     ("x @ self.W.T", "x @ W.T"): "Write self.W",
     ("self.W.T", "self.W.data.T"): "",
 }
@@ -59,6 +61,8 @@ RIGHT["momentum"] = [
 WRONG["momentum"] = {
     ("+ w.grad", "+ 0.1 * w.grad"): "not an average",
     ("w.grad = None", "pass"): "Set w.grad",
+    ("self.v", "Momentum.v"): "",
+    ("self.lr * self.v[i]", "self.lr * self.v[i].clip(-10, 10)"): "",
 }
 
 RIGHT["adam"] = [("self.lr * mean / (size + 1e-8)", "mean / (1e-8 + size) * self.lr")]
@@ -66,4 +70,5 @@ WRONG["adam"] = {
     ("(size + 1e-8)", "size"): "0 / 0",
     ("(size + 1e-8)", "(size**2 + 1e-8)"): "square root",
     ("0.9**self.t", "0.9"): "",
+    ("self.t", "Adam.t"): "",
 }
