@@ -198,6 +198,13 @@ def start_editor(path: str) -> "subprocess.Popen[bytes]":
     )
 
 
+def how_to_install(*packages: str) -> str:
+    """Commands that need no clone, and reach this Python whichever pip is on the path."""
+    pip = command_line([sys.executable, "-m", "pip", "install", *packages])
+    uv = command_line(["uv", "pip", "install", "--python", sys.executable, *packages])
+    return f"Run:\n{pip}\nOr, if uv installed Logit Lab:\n{uv}"
+
+
 def command_line(words: list[str]) -> str:
     """Words as they would be typed at this system's shell, which on Windows is PowerShell."""
     if not WINDOWS:

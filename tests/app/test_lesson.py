@@ -114,7 +114,8 @@ def test_a_block_can_be_edited_and_restored(app):
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ("raise KeyError('oops')", "no key 'oops'"),
+        ("{}['oops']", "no key 'oops'"),
+        ("weights = 1; weigths", "Did you mean weights?"),
         ("show(bars(['a'], [1e999 - 1e999]))", "a NaN"),
         ("show(looping=1)\n    while True: pass", "looping 1"),
         ("import os; os.kill(os.getpid(), 9)", "crashed or was killed"),

@@ -174,7 +174,7 @@ def test_export_writes_a_project_that_marks_what_is_not_theirs(course, cli, tmp_
     (course / "project/train.py").write_text("import mine\nprint(mine.Box.by, mine.grow(1))")
     (tmp_path / "box.py").write_text(OWN_BOX)
     cli("--lessons", course, "test", "first/box", "box.py")
-    assert "Of its 3 parts, 1 " in cli("--lessons", course, "export", "code", "out").stdout
+    assert "yours: 1 of 3" in cli("--lessons", course, "export", "code", "out").stdout
     out = tmp_path / "out"
     assert subprocess.check_output([sys.executable, "-E", "train.py"], cwd=out).split() == [
         b"me",

@@ -40,7 +40,7 @@ def run(args: Namespace) -> None:
 
 def export_code(learner: Learner, folder: Path) -> None:
     own, parts = asyncio.run(_write_project(learner, folder)), len(learner.library.parts())
-    print(one_line(f"Wrote {folder}. Of its {parts} parts, {own} are yours."))
+    print(one_line(f"Wrote {folder}. Parts that are yours: {own} of {parts}."))
     if own < parts:
         print("The course's solutions stand in for the rest, and are marked so.")
     if (folder / "train.py").exists():

@@ -9,7 +9,6 @@ import hashlib
 import json
 import os
 import shutil
-import sys
 from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,7 +23,7 @@ from engine.transformer import Design
 from tui.errors import Refusal
 from tui.importing import models
 from tui.importing.models import megabytes, release
-from tui.system import command_line
+from tui.system import how_to_install
 
 WEIGHTS, MERGES = "model.safetensors", "merges.txt"
 DOWNLOAD_SHARE = 0.9  # Of the progress bar. The rest is for the copy.
@@ -76,13 +75,7 @@ def get_model(
 
 
 def how_to_install_extra() -> str:
-    """Commands that need no clone, and reach this Python whichever pip is on the path."""
-    pip = command_line([sys.executable, "-m", "pip", "install", *EXTRA.values()])
-    uv = command_line(["uv", "pip", "install", "--python", sys.executable, *EXTRA.values()])
-    return (
-        f"Getting a model needs some more packages. To install them, run:\n{pip}\n"
-        f"Or, if uv installed Logit Lab:\n{uv}"
-    )
+    return f"Getting a model needs some more packages. {how_to_install(*EXTRA.values())}"
 
 
 def make_folder(folder: Path, shared: bool) -> None:

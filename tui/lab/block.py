@@ -60,23 +60,24 @@ def scope_for(
     return block_names(audience.show, keeper, trainer, ledger), keeper, trainer
 
 
-def run_block(job: BlockJob, allowance: Allowance, audience: Audience, library: Library) -> Outcome:
-    scope, keeper, trainer = scope_for(job, allowance, audience)
-    try:
-        if not job.keep:
-            return library.sign(_run(job, scope, keeper, audience))
-        key = keeper.key(
-            compile(job.source, BLOCK, "exec"), job.exercise, job.runs, job.ledger, job.library
-        )
-        if outcome := _recall(key, job, keeper, audience):
-            return outcome
-        started = monotonic()
-        outcome = library.sign(_run(job, scope, keeper, audience))
-        if job.fresh or monotonic() - started > WORTH_KEEPING:
-            keeper.store(key, (outcome, job.probes, trainer.finished), keeper.printed())
+def run_block(
+    job: BlockJob, allowance: Allowance, audience: Audience, library: Library, scope: dict[str, Any]
+) -> Outcome:
+    """The block's variables go in `scope`, where they can help to explain an error."""
+    names, keeper, trainer = scope_for(job, allowance, audience)
+    scope |= names
+    if not job.keep:
+        return library.sign(_run(job, scope, keeper, audience))
+    key = keeper.key(
+        compile(job.source, BLOCK, "exec"), job.exercise, job.runs, job.ledger, job.library
+    )
+    if outcome := _recall(key, job, keeper, audience):
         return outcome
-    finally:
-        scope.clear()  # Its functions refer back to it, so its arrays would linger.
+    started = monotonic()
+    outcome = library.sign(_run(job, scope, keeper, audience))
+    if job.fresh or monotonic() - started > WORTH_KEEPING:
+        keeper.store(key, (outcome, job.probes, trainer.finished), keeper.printed())
+    return outcome
 
 
 def _run(job: BlockJob, scope: dict[str, Any], keeper: Keeper, audience: Audience) -> Outcome:

@@ -14,6 +14,7 @@ from typing import Any
 from tui.errors import Refusal
 from tui.lab.pool import Pool, RunUpdate, other_engine
 from tui.lab.version import code_digest
+from tui.system import how_to_install
 
 CONNECT_SECONDS = 4
 ANSWER_SECONDS = 10
@@ -28,9 +29,7 @@ def cluster_pool(address: str) -> Iterator[Pool]:
     try:
         import distributed
     except ImportError:
-        raise Refusal(
-            "A cluster needs Dask. In your clone, run: pip install '.[cluster]'"
-        ) from None
+        raise Refusal(f"A cluster needs Dask. {how_to_install('distributed')}") from None
     dask: Any = distributed
     for logger in ("distributed", "distributed.client"):  # Our messages say it shortly.
         logging.getLogger(logger).setLevel(logging.CRITICAL)

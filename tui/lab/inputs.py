@@ -10,6 +10,13 @@ import sys
 import sysconfig
 import time
 from functools import cache, lru_cache
+from importlib.machinery import (
+    EXTENSION_SUFFIXES,
+    ExtensionFileLoader,
+    FileFinder,
+    SourceFileLoader,
+)
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -71,6 +78,21 @@ class Inputs:
 @cache
 def _start_watching() -> None:
     sys.addaudithook(_watch)
+    sys.path_hooks.insert(0, _local_finder)
+
+
+class _FreshLoader(SourceFileLoader):
+    """Python's own bytecode misses an edit that keeps the file's size and its second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+def _local_finder(folder: str) -> FileFinder:
+    """Finds an author's own modules, which are then always read from their source."""
+    if not os.path.isdir(folder) or os.path.join(folder, "").startswith((*OURS, *LIBRARIES)):
+        raise ImportError  # Python's next hook takes it.
+    return FileFinder(folder, (ExtensionFileLoader, EXTENSION_SUFFIXES), (_FreshLoader, [".py"]))
 
 
 def _watch(event: str, arguments: tuple[Any, ...]) -> None:

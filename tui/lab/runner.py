@@ -124,6 +124,7 @@ class Performance:
         self.folder = "" if isinstance(task, Lookup) else task.folder
         self.frame, self.printed = Frame(), Printed()
         self.unsent: tuple[Any, Any, Any] | None = None  # The arguments of a skipped `show`.
+        self.scope: dict[str, Any] = {}
         self.next_frame = 0.0
         self.deadline = process_time() + self.job.seconds
         self.paused = self.interruptible = False
@@ -147,6 +148,8 @@ class Performance:
             outcome.frame = self.frame_at_failure(outcome.failure.diverged)
             self.library.blame(error, outcome.failure)
             self.library.sign(outcome)
+        finally:
+            self.scope.clear()  # Its functions refer back to it, so its arrays would linger.
         outcome.frame.printed = self.printed.getvalue()
         return outcome
 
@@ -157,7 +160,7 @@ class Performance:
             case Lookup():
                 return Outcome(answers=engine_sources(self.job.source))
             case BlockJob():
-                return run_block(self.job, self.allowance, self, self.library)
+                return run_block(self.job, self.allowance, self, self.library, self.scope)
             case ScratchLine():
                 assert self.scratchpad
                 return self.scratchpad.run(self.job, self.allowance, self)
