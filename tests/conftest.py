@@ -24,6 +24,7 @@ collect_ignore = ["classroom", "app/test_terminals.py"] if WINDOWS else []
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "unix: needs something that Windows hasn't got")
+    config.addinivalue_line("markers", "slow: runs much of the course; choose it with -m slow")
 
 
 def pytest_runtest_setup(item):

@@ -10,7 +10,13 @@ import pytest
 from tests.terminal import Terminal, eventually
 
 DRAFT = "coin/draft/running-share"
-COUNTING = "open('starts', 'a').write('x')\nfor i in range(10**9):\n    show(i=i, progress=i / 1e9)"
+COUNTING = """
+import time
+open('starts', 'a').write('x')
+for i in range(10**9):
+    show(i=i, progress=i / 1e9)
+    time.sleep(0.01)
+"""
 BROKEN_KEY = """
 import sys
 from tui.cli import main

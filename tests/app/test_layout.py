@@ -18,6 +18,7 @@ from tui.learner.open_step import Page
 
 SIZES = [(80, 24), (120, 36)]
 THEME = Theme()
+LONG_RUNS = {"language-model", "compute-optimal", "capstone", "transformer"}
 
 
 def letters(rows):
@@ -93,7 +94,9 @@ def faults_of_step(sitting, target):
             yield from (f"{size}: {fault}" for fault in faults_of_text(lay_out(step, size)))
 
 
-@pytest.mark.parametrize("id", Course().paths)
+@pytest.mark.parametrize(
+    "id", [pytest.param(id, marks=[pytest.mark.slow] * (id in LONG_RUNS)) for id in Course().paths]
+)
 def test_every_step_has_the_room_that_it_needs(id):
     with Sitting() as sitting:
         targets = [f"{id}/{step.id}" for step in sitting.learner.course[id].steps]

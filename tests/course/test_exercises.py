@@ -73,6 +73,7 @@ def test_every_exercise_has_right_and_wrong_answers():
     assert RIGHT.keys() == WRONG.keys() == STEPS.keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id", RIGHT)
 def test_the_checks_have_no_weakness(id):
     exercise = STEPS[id].exercise

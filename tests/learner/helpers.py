@@ -3,6 +3,7 @@
 import asyncio
 import textwrap
 
+from tests.terminal import PATIENCE
 from tui.course.catalog import Course
 from tui.lab.jobs import Allowance
 from tui.lab.worker import Worker
@@ -43,7 +44,7 @@ class Sitting:
                 await asyncio.sleep(0.002)
             return result
 
-        return self.loop.run_until_complete(asyncio.wait_for(act(), 120))
+        return self.loop.run_until_complete(asyncio.wait_for(act(), 5 * PATIENCE))
 
     def open(self, target, *assignments):
         opening = self.learner.course.opening(target, assignments)

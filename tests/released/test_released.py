@@ -66,6 +66,7 @@ def test_an_author_s_course_is_still_sound(cli):
     assert "No problems" in cli("check", HERE / "01-coin.md").stdout
 
 
+@pytest.mark.slow
 def test_saved_scripts_still_run():
     scripts = {name: source for name, source in SCRIPTS.items() if name not in OWN_FILES}
     done = subprocess.run(
