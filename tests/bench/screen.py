@@ -53,7 +53,7 @@ def keys(presses=100):
             zip(*tape.replay(), strict=True) for tape in (ours, theirs)
         )
     assert math.inf not in times + stock_times, "A key never drew its chart."
-    against("key to finished chart", times, stock_times, 0.5)
+    against("key to finished chart", times, stock_times, 0.35)
     ratio("bytes for that key", median(sizes), median(stock_sizes), "bytes", 0.1)
     return stock_times
 
