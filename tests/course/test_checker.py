@@ -57,6 +57,7 @@ def unseen(text):
         ("flips >= 1000 and abs(share - 0.7) < 0.01", "flips > 1", "goal id", "already reached"),
         ("60%<!--", "61%<!--", "61%", "says 61%, but share is 0.6"),
         ("= share -->", "= shore -->", "shore", "NameError"),
+        ("## ", "## Odds\n\nText.\n\n<!-- primer name=odds -->\n\n## ", "## Odds", "no primer"),
     ],
 )  # fmt: skip
 def test_a_fault_is_reported_at_its_line(coin, old, new, at, message):

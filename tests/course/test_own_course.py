@@ -80,3 +80,8 @@ def test_pages_stand_alone_and_hold_answers_only_when_asked(cli, course, tmp_pat
         assert answer in full and answer not in plain
     assert "SECRET-CHECK" not in full
     assert "sums.html" in (tmp_path / "plain/index.html").read_text("utf-8")
+
+
+def test_a_page_says_at_which_settings_its_charts_were_drawn(cli, coin, tmp_path):
+    cli("export", "html", "pages", "--lessons", coin.parent)
+    assert "Drawn at: flips 10, seed 0." in (tmp_path / "pages/coin.html").read_text("utf-8")

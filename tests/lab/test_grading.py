@@ -349,3 +349,10 @@ def test_the_verdict_is_remembered(tmp_path):
     function_for_block(passed)
     once = log.read_text()
     assert function_for_block(replace(passed))[1] and log.read_text() == once
+
+
+def test_an_object_of_the_learners_making_reaches_the_block():
+    solution = "class Box: size = 1\ndef f(z): return Box() if z else 0"
+    body = "class Crate: size = 1\nreturn Crate() if z else 0"
+    function, is_theirs = for_block(body, solution, "check(0)")
+    assert is_theirs and type(function(1)).__name__ == "Crate"

@@ -302,3 +302,9 @@ def test_each_edit_of_the_engine_restarts_the_worker(tmp_path):
     first, second, broken, mended = json.loads(said)
     assert (first, second, mended) == (1, 22, 4444)
     assert broken.startswith("The engine can't be loaded. SyntaxError")
+
+
+def test_closing_ends_a_supervisor_that_was_never_given_work():
+    launch = Launch()
+    Worker(launch=launch).close()
+    assert launch.process.poll() is not None
