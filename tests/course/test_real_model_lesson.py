@@ -1,15 +1,11 @@
 """Lesson 19's race, and lesson 20, which downloads only when asked and works without a model."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from tests.learner.helpers import Sitting
 from tui.importing.models import is_downloaded
-from tui.lab.arguments import now
-from tui.lab.block import scope_for
 from tui.lab.faults import BLOCK, execute, explain
-from tui.lab.jobs import Allowance
+from tui.lab.jobs import Reuse
 
 OWN_ATTENTION = """
 import numpy as np
@@ -47,22 +43,15 @@ def test_a_misuse_of_the_engine_still_quotes_the_blocks_line():
     assert explain(caught.value).details == [("line 2", "softmax([1, 2], -1)")]
 
 
-def test_the_race_keeps_the_finished_model_on_the_chart(tmp_path):
-    def show(*figures, **_):
-        if figures:
-            drawn.append([series.label for series in getattr(now(figures[0]), "series", [])])
-
-    drawn = []
-    (tmp_path / "short.txt").write_text(" ".join(str(n**2) for n in range(100)))
+def test_the_race_says_what_was_read_first_and_trains_no_model_twice(tmp_path):
+    (tmp_path / "short.txt").write_text(" ".join(str(n**2) for n in range(400)))
+    race = "transformer/your-text", f"path={tmp_path / 'short.txt'}", "merges=0"
     with Sitting() as sitting:
-        sitting.open("transformer/your-text", f"path={tmp_path / 'short.txt'}", "merges=0")
-        job = sitting.learner.step.experiment.current_job()
-    audience = SimpleNamespace(show=show, send=lambda _: None)
-    scope, _, _ = scope_for(job, Allowance(None, 1), audience)
-    execute(job.source, BLOCK, scope)
-    since_first_curve = drawn[drawn.index(["network"]) :]
-    assert all(labels[:1] == ["network"] for labels in since_first_curve)
-    assert since_first_curve.count(["network", "transformer"]) > 2
+        about, losses, _ = sitting.run(*race).frame.figures
+        assert about.title == "What was read"
+        assert [series.label for series in losses.series] == ["network", "transformer"]
+        for model in "transformer", "network":
+            assert sitting.run(*race, f"model={model}").reuse is Reuse.ALL
 
 
 def test_a_request_to_download_counts_once(models):
