@@ -218,3 +218,9 @@ def test_the_cache_stays_within_its_limit_and_drops_what_was_used_longest_ago(tm
     cache.put("d", bytes(1000))
     cache.put("huge", bytes(4000))
     assert sorted(path.name for path in cache.folder.iterdir()) == ["a", "c", "d"]
+
+
+def test_what_this_very_run_computed_is_not_marked_as_kept(course):
+    with Sitting(course("show(y=keep(slow, 3) + keep(slow, 3))")) as sitting:
+        assert (sitting.run("one/a").reuse, course.computed) == (Reuse.NONE, 1)
+        assert sitting.run("one/a").reuse is Reuse.ALL

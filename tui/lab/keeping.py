@@ -70,7 +70,8 @@ class Keeper:
                 f"keep can't tell when this function's inputs change: {error}"
             ) from None
         if kept := self.find(key):
-            self.found += 1
+            if key not in self._stored:  # Otherwise it isn't from an earlier run.
+                self.found += 1
             print(kept.printed, end="")
             return kept.value
 
