@@ -65,7 +65,8 @@ def cross_entropy(scores: Operand, labels: ArrayLike) -> Tensor:
         slopes *= float(g) / examples
         return slopes.T.reshape(Z.shape)
 
-    return record("cross_entropy", 0.0 - sum_rows(ln_p_label) / examples, (scores, p_minus_y))
+    loss = 0.0 - sum_rows(ln_p_label) / examples  # A plain minus sign could give −0.0.
+    return record("cross_entropy", loss, (scores, p_minus_y))
 
 
 def chances(Z: Array, places: Array) -> tuple[Array, Array]:
